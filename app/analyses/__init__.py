@@ -1,0 +1,1 @@
+"""One module for each kind of job: its options, how it runs and what it returns."""

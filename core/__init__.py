@@ -1,0 +1,26 @@
+"""The engine: arrays in, dataclasses out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from segfold.core.density.estimate import estimate_density
+    from segfold.core.pi0.estimate import estimate_pi0
+    from segfold.core.segmentation.pipeline import segment, segment_samples
+
+__version__ = "0.1.0"
+__all__ = ["estimate_density", "estimate_pi0", "segment", "segment_samples"]
+
+_MODULES = {
+    "estimate_density": "density.estimate",
+    "estimate_pi0": "pi0.estimate",
+    "segment": "segmentation.pipeline",
+    "segment_samples": "segmentation.pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Importing numba takes longer than `segfold --help` may, so the engine loads on first use.
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

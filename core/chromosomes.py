@@ -1,0 +1,31 @@
+"""What a chromosome's name says: its place in the genome, and whether it is an autosome."""
+
+import re
+
+_AFTER_THE_NUMBERED = {"X": 1, "Y": 2, "XY": 3, "Z": 4, "W": 5, "M": 6, "MT": 6}
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+# Yeast and worm number their chromosomes in Roman numerals. A bare X stays the sex chromosome.
+_ROMAN = {"X" * tens + unit: 10 * tens + at for tens in range(3) for at, unit in enumerate(_ROMAN_UNITS)}
+
+
+def bare_name(chromosome: str) -> str:
+    """The name without its `chr` prefix."""
+    return chromosome[3:] if chromosome[:3].lower() == "chr" and len(chromosome) > 3 else chromosome
+
+
+def natural_key(chromosome: str) -> tuple[int, list[tuple[int, str]], str]:
+    """Sorts 1, 2, 2L, 10, X, Y, MT, and then the unplaced contigs."""
+    name = bare_name(chromosome).upper()
+    if name in _AFTER_THE_NUMBERED:
+        return _AFTER_THE_NUMBERED[name], [], chromosome
+    name = str(_ROMAN.get(name, name))
+    group = 0 if re.fullmatch(r"[0-9]+[A-Z]?", name) else len(_AFTER_THE_NUMBERED)
+    # Numbers compare by length and then as text, which needs no conversion however long they are.
+    parts = [part.lstrip("0") for part in re.split(r"([0-9]+)", name)]
+    return group, [(len(part) if at % 2 else 0, part) for at, part in enumerate(parts)], chromosome
+
+
+def is_autosome(chromosome: str) -> bool:
+    """False for the sex chromosomes, the mitochondrion, and the `0` under which arrays list unplaced probes."""
+    name = bare_name(chromosome).upper()
+    return name not in _AFTER_THE_NUMBERED and name != "0"

@@ -1,0 +1,17 @@
+"""The numba defaults, in one place."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk.
+
+    Jobs run in threads, so kernels release the GIL; none is `parallel`, because numba's fallback threading layer
+    is not thread-safe. There is no fast-math, so results do not depend on the processor's vector width.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))

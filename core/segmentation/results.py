@@ -1,0 +1,79 @@
+"""What a segmentation reports. Coordinates are 1-based and inclusive; levels are log2 ratios after centring."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Call = Literal["deep_loss", "loss", "neutral", "gain", "amplification", "not_called"]
+
+
+@dataclass(slots=True)
+class Segment:
+    """A run of probes at one level, from the start of its first probe to the end of its last."""
+
+    chromosome: str
+    start: int
+    end: int
+    n_probes: int
+    mean: float
+    median: float
+    sd: float
+    call: Call
+    q_value: float | None
+
+
+@dataclass(slots=True)
+class Breakpoint:
+    """The change between two segments.
+
+    `left_probe` and `right_probe` are the starts of the probes on either side. With 95% confidence, the true change
+    lies between `interval_start` and `interval_end`. `z` is the jump in standard errors, waves included.
+    """
+
+    chromosome: str
+    left_probe: int
+    right_probe: int
+    interval_start: int
+    interval_end: int
+    jump: float
+    z: float
+
+
+@dataclass(slots=True)
+class ChromosomeFit:
+    """Steps 1 and 2 on one chromosome, before confirmation.
+
+    `curve[d - 1]` is step 2's criterion for d segments: by default the cross-validation risk. `dimension` is the
+    number of segments chosen, and `breakpoints` holds the start of each but the first.
+    """
+
+    name: str
+    n_probes: int
+    search: Literal["exact", "screened"]
+    curve: list[float]
+    dimension: int
+    breakpoints: list[int]
+
+
+@dataclass(slots=True)
+class Quality:
+    """`dlrs` is the derivative log-ratio spread and `wave_level` the standard deviation of the slow waves."""
+
+    dlrs: float
+    wave_level: float
+    n_outliers: int
+    n_missing: int
+    fraction_altered: float
+
+
+@dataclass(slots=True)
+class Segmentation:
+    """One sample's result. `shift` is the neutral level that was subtracted from the values."""
+
+    name: str
+    n_probes: int
+    shift: float
+    qc: Quality
+    segments: list[Segment]
+    breakpoints: list[Breakpoint]
+    chromosomes: list[ChromosomeFit]
+    warnings: list[str]
