@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, BinaryIO, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
 from pydantic import BaseModel
 
@@ -49,3 +49,10 @@ class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
     run: Callable[[DataT, OptionsT, Monitor], ResultT]
     warm_up: Callable[[], None]
     exports: Mapping[str, Export[DataT, ResultT]]
+
+
+def _write_json(result: Result, _load_input: object, out: BinaryIO) -> None:
+    out.write(result.model_dump_json(by_alias=True).encode() + b"\n")
+
+
+JSON_EXPORT: Export[Any, Any] = Export("JSON", ".json", "application/json", _write_json)

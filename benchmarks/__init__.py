@@ -1,0 +1,1 @@
+"""Speed and accuracy measurements, each against a peer in the same run."""
