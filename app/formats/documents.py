@@ -4,6 +4,8 @@ from segfold.app.formats.report import Document, InputReport
 from segfold.core import __version__
 from segfold.core.segmentation.results import Segmentation
 
+UNKNOWN_GENOME = "unknown"
+
 
 class Result(Document):
     """Where a result came from. Each analysis adds its findings and its effective `options`."""

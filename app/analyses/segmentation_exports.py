@@ -1,0 +1,58 @@
+"""The files that a segmentation can be saved as. polars and matplotlib load only for the formats that need them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, BinaryIO
+
+from segfold.app.analyses.analysis import JSON_EXPORT, Export
+from segfold.app.formats.datasets import Profile
+from segfold.app.formats.documents import SegmentedSamples
+from segfold.app.formats.writers import segments, tracks, vcf
+from segfold.app.formats.writers.media import IMAGES, TEXT, TSV, XLSX
+
+LoadProfile = Callable[[], Profile]
+
+# These have no place for a sample's name, so a result with several samples needs `sample`.
+ONE_SAMPLE_FORMATS = frozenset({"bedgraph", "cns"})
+
+
+def _from_result(
+    label: str, suffix: str, media_type: str, write: Callable[[SegmentedSamples, BinaryIO], None]
+) -> Export[Profile, SegmentedSamples]:
+    return Export(label, suffix, media_type, lambda result, _load_profile, out: write(result, out))
+
+
+def _write_workbook(result: SegmentedSamples, out: BinaryIO) -> None:
+    from segfold.app.formats.writers.workbook import write_workbook
+
+    write_workbook(result, out)
+
+
+def _write_probes(result: SegmentedSamples, load_profile: LoadProfile, out: BinaryIO) -> None:
+    from segfold.app.formats.writers.probes import write_probe_table
+
+    write_probe_table(result, load_profile(), out)
+
+
+def _write_plot(image_format: str, result: SegmentedSamples, load_profile: LoadProfile, out: BinaryIO) -> None:
+    from segfold.app.formats.writers.plot import write_plot
+
+    write_plot(result, load_profile(), out, image_format)
+
+
+EXPORTS: dict[str, Export[Profile, Any]] = {
+    "json": JSON_EXPORT,
+    "seg": _from_result("SEG", ".seg", TSV, segments.write_seg),
+    "cbioportal": _from_result("SEG for cBioPortal", ".cbioportal.seg", TSV, segments.write_cbioportal),
+    "bed": _from_result("BED of the calls", ".bed", TEXT, tracks.write_bed),
+    "bedgraph": _from_result("bedGraph", ".bedgraph", TEXT, tracks.write_bedgraph),
+    "cns": _from_result("CNVkit .cns", ".cns", TSV, segments.write_cns),
+    "vcf": _from_result("VCF of the calls", ".vcf", TEXT, vcf.write_vcf),
+    "tsv": _from_result("Table of segments", ".tsv", TSV, segments.write_segment_table),
+    "xlsx": _from_result("Excel workbook", ".xlsx", XLSX, _write_workbook),
+    "probes": Export("Table of probes", ".probes.tsv", TSV, _write_probes),
+    **{
+        name: Export(f"Plot ({name.upper()})", f".{name}", media_type, partial(_write_plot, name))
+        for name, media_type in IMAGES.items()
+    },
+}

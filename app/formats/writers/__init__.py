@@ -1,0 +1,1 @@
+"""Results to bytes. The same result always gives the same bytes."""

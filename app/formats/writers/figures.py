@@ -1,0 +1,45 @@
+"""Saving figures: the same bytes every time, from any thread."""
+
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from segfold.app.formats.writers.text import BREAKS
+
+DPI = 150
+
+_STYLE: dict[str, Any] = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    # A dollar sign in a sample's name is not mathematics.
+    "text.parse_math": False,
+    "svg.hashsalt": "segfold",
+    "svg.fonttype": "none",
+}
+_NO_DATES: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# matplotlib's settings and font caches belong to the whole process.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@contextmanager
+def saved_figure(out: BinaryIO, image_format: str, inches: tuple[float, float]) -> Iterator[Figure]:
+    """A figure to draw on, which is written to `out` as `png`, `svg` or `pdf` when the block ends."""
+    with _ONE_AT_A_TIME, matplotlib.style.context(_STYLE, after_reset=True):
+        warnings.filterwarnings("ignore", "Glyph .* missing from font", UserWarning)
+        figure = Figure(figsize=inches, dpi=DPI, layout="constrained")
+        yield figure
+        figure.savefig(out, format=image_format, metadata=_NO_DATES[image_format])
+
+
+def caption(text: str, longest: int = 100) -> str:
+    text = re.sub(BREAKS, " ", text)
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -1,0 +1,106 @@
+"""The genome plot: probes and segments for a few samples, a map of the calls for many."""
+
+from typing import BinaryIO
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+
+from segfold.app.formats.datasets import Profile
+from segfold.app.formats.documents import UNKNOWN_GENOME, SegmentedSamples
+from segfold.app.formats.writers.figures import DPI, caption, saved_figure
+from segfold.app.formats.writers.genome_axis import GenomeAxis
+from segfold.app.formats.writers.samples import CALL_COLOURS, is_altered
+from segfold.core.arrays import Floats
+from segfold.core.segmentation.results import Segmentation
+
+MOST_PANELS = 12
+
+_WIDTH = 12.0
+_COLUMNS = int(_WIDTH * DPI) // 2
+_PROBE_ROWS = 200
+_MOST_NAMED_ROWS = 60
+_MOST_MAP_ROWS = 600
+_COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
+# Bins without coverage lie at -20 and below. Scaling to them would flatten everything else.
+_FLOOR = -5.0
+
+
+def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_format: str) -> None:
+    samples = result.samples
+    genome = GenomeAxis(profile)
+    as_panels = len(samples) <= MOST_PANELS
+    height = 2.2 + 1.8 * len(samples) if as_panels else 2 + 0.14 * min(len(samples), _MOST_NAMED_ROWS)
+    with saved_figure(out, image_format, (_WIDTH, height)) as figure:
+        panels = figure.subplots(len(samples) if as_panels else 1, squeeze=False)[:, 0]
+        if as_panels:
+            places = genome.places(profile.chromosomes, profile.starts)
+            for axes, sample in zip(panels, samples, strict=True):
+                values = profile.values[profile.report.samples.index(sample.name)] - sample.shift
+                _draw_sample(axes, genome, sample, places, values)
+        else:
+            _draw_call_map(panels[0], genome, samples)
+        for axes in panels:
+            genome.draw(axes)
+        build = "" if result.genome == UNKNOWN_GENOME else f", {caption(result.genome)}"
+        panels[-1].set_xlabel(genome.label + build)
+        shown = {segment.call for sample in samples for segment in sample.segments} if as_panels else CALL_COLOURS
+        keys = [
+            Line2D([], [], color=colour, linewidth=3, label=call.replace("_", " "))
+            for call, colour in _COLOURS.items()
+            if call in shown
+        ]
+        figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
+
+
+def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
+    present = np.isfinite(values)
+    places, values = places[present], values[present]
+    means = np.array([segment.mean for segment in sample.segments])
+    bulk = np.quantile(values[:: len(values) // 100_000 + 1], [0.002, 0.998]) if len(values) else []
+    low, high = max(min(-1.0, *bulk, *(means - 0.3), 0), _FLOOR), max(1.0, *bulk, *(means + 0.3), 0)
+    _draw_probes(axes, places / genome.length, (values.clip(low, high) - low) / (high - low), genome, (low, high))
+    axes.axhline(0, color="#666666", linewidth=0.5)
+    starts, ends = genome.spans(sample.segments)
+    calls = np.array([segment.call for segment in sample.segments])
+    for call, colour in reversed(_COLOURS.items()):
+        chosen = calls == call
+        levels = means[chosen].clip(low, high)
+        axes.hlines(levels, starts[chosen], ends[chosen], colors=colour, linewidth=2, zorder=3)
+        # A segment narrower than a dot would vanish as a line.
+        narrow = (ends - starts)[chosen] < 4 * genome.length / _COLUMNS
+        middles = (starts + ends)[chosen][narrow] / 2
+        size = 4.5 if call in CALL_COLOURS else 2
+        axes.plot(middles, levels[narrow], "o", color=colour, markersize=size, markeredgewidth=0, zorder=4)
+    margin = 0.03 * (high - low)
+    axes.set(ylim=(low - margin, high + margin), ylabel="log2 ratio")
+    axes.set_title(caption(sample.name))
+
+
+def _draw_probes(axes: Axes, across: Floats, up: Floats, genome: GenomeAxis, limits: tuple[float, float]) -> None:
+    """One dot for each occupied cell of a fine grid, darker where it holds more: no probe is sampled away."""
+    cells = np.rint(across * _COLUMNS).astype(np.int64) * (_PROBE_ROWS + 1) + np.rint(up * _PROBE_ROWS).astype(np.int64)
+    counts = np.bincount(cells)
+    size = float(np.interp(np.log10(len(cells) + 1), [2, 3.5, 5.5], [4, 2.4, 1.5]))
+    for fewest, most, grey in ((1, 2, "#b8b8b8"), (3, 9, "#a0a0a0"), (10, 39, "#888888"), (40, len(cells), "#707070")):
+        columns, rows = np.divmod(np.flatnonzero((counts >= fewest) & (counts <= most)), _PROBE_ROWS + 1)
+        x, y = columns * genome.length / _COLUMNS, np.interp(rows, [0, _PROBE_ROWS], limits)
+        axes.plot(x, y, "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
+
+
+def _draw_call_map(axes: Axes, genome: GenomeAxis, samples: list[Segmentation]) -> None:
+    """A row for each sample. Where calls share a pixel, the strongest is painted last."""
+    n_rows = min(len(samples), _MOST_MAP_ROWS)
+    image = np.ones((n_rows, _COLUMNS, 3))
+    calls = [(at, each) for at, sample in enumerate(samples) for each in filter(is_altered, sample.segments)]
+    calls.sort(key=lambda call: abs(call[1].mean))
+    starts, ends = (places * _COLUMNS // genome.length for places in genome.spans([each for _, each in calls]))
+    for (at, segment), start, end in zip(calls, starts, ends, strict=True):
+        image[at * n_rows // len(samples), int(start) : int(end) + 1] = to_rgb(CALL_COLOURS[segment.call])
+    axes.imshow(image, extent=(0, genome.length, len(samples) + 0.5, 0.5), aspect="auto", interpolation="nearest")
+    if len(samples) <= _MOST_NAMED_ROWS:
+        axes.set_yticks(range(1, len(samples) + 1), [caption(sample.name, 30) for sample in samples], fontsize=7)
+    else:
+        axes.set_ylabel("Sample")
+    axes.set_title(f"Calls in {len(samples):,} samples")

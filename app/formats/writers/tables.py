@@ -1,0 +1,96 @@
+"""Any data frame as TSV or as a workbook, safe to open in a spreadsheet."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from segfold.app.formats.writers.text import BREAKS, FORMULA, HARMLESS, MISSING, safe_labels, write_rows
+from segfold.core.errors import LimitError
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CHARACTERS = 32_767
+_WIDEST_COLUMN = 60
+_ROWS_MEASURED = 200
+
+
+def write_tsv(frame: pl.DataFrame, out: BinaryIO, *, header: bool = True, decimals: int | None = None) -> None:
+    """Missing numbers become NA and missing text an empty cell. Floats keep every digit unless `decimals` is given."""
+    if header:
+        write_rows([safe_labels(frame.columns)], out)
+    safe = pl.DataFrame([_safe_column(column) for column in frame])
+    safe.write_csv(out, include_header=False, separator="\t", null_value=MISSING, float_precision=decimals)
+
+
+def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
+    """A sheet for each frame. Text is stored as text, unchanged, so it can never be a formula."""
+    from xlsxwriter import Workbook
+
+    for frame in sheets.values():
+        _check_fits_excel(frame)
+    with Workbook(out, {"constant_memory": True}) as workbook:
+        # The default, the time of writing, would make each download a different file.
+        workbook.set_properties({"created": datetime(2000, 1, 1)})
+        bold = workbook.add_format({"bold": True})
+        for name, frame in sheets.items():
+            _write_sheet(workbook.add_worksheet(name), frame, bold)
+
+
+def with_numbers(frame: pl.DataFrame) -> pl.DataFrame:
+    """Turn columns of text that hold only numbers into numbers. Identifiers such as 007 stay text."""
+    return pl.DataFrame([_as_numbers(column) if column.dtype == pl.String else column for column in frame])
+
+
+def _as_numbers(text: pl.Series) -> pl.Series:
+    numbers = text.cast(pl.Float64, strict=False)
+    readable = numbers.is_finite().fill_null(False) | text.is_in(["", MISSING, "NaN", "nan"]) | text.is_null()
+    return numbers if readable.all() and not text.str.contains(r"^(?:0[0-9]|[0-9]{16,}$)").any() else text
+
+
+def _safe_column(column: pl.Series) -> pl.Series:
+    if column.dtype.is_float():
+        return column.fill_nan(None)
+    if isinstance(column.dtype, pl.Enum):
+        labels = pl.Series(column.name, safe_labels(column.dtype.categories.to_list()), dtype=pl.String)
+        return labels.gather(column.to_physical())
+    if column.dtype != pl.String:
+        return column
+    if column.str.contains(BREAKS).any():
+        column = column.str.replace_all(BREAKS, " ")
+    formulas = column.str.contains(FORMULA) & ~column.str.contains(HARMLESS)
+    return ("'" + column).zip_with(formulas, column).alias(column.name) if formulas.any() else column
+
+
+def _check_fits_excel(frame: pl.DataFrame) -> None:
+    lengths = (column.str.len_chars().max() for column in frame if column.dtype == pl.String)
+    longest = max((length for length in lengths if isinstance(length, int)), default=0)
+    for size, limit, unit in (
+        (frame.height + 1, EXCEL_ROWS, "rows in a sheet"),
+        (frame.width, EXCEL_COLUMNS, "columns in a sheet"),
+        (longest, EXCEL_CHARACTERS, "characters in a cell"),
+    ):
+        if size > limit:
+            raise LimitError(f"Excel holds {limit:,} {unit}, and this table needs {size:,}. Use TSV.", field="format")
+
+
+def _write_sheet(sheet: Any, frame: pl.DataFrame, header_format: Any) -> None:
+    for at, column in enumerate(frame.head(_ROWS_MEASURED)):
+        widest = max(len(f"{cell:.6g}" if isinstance(cell, float) else str(cell)) for cell in [column.name, *column])
+        sheet.set_column(at, at, min(widest + 3, _WIDEST_COLUMN))
+        sheet.write_string(0, at, column.name, header_format)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, frame.height, frame.width - 1)
+    writers = [sheet.write_number if dtype.is_numeric() else sheet.write_string for dtype in frame.dtypes]
+    for row, cells in enumerate(pl.DataFrame([_excel_column(column) for column in frame]).iter_rows(), start=1):
+        for at, cell in enumerate(cells):
+            if cell is not None:
+                writers[at](row, at, cell)
+
+
+def _excel_column(column: pl.Series) -> pl.Series:
+    if column.dtype.is_float():
+        # Excel has neither NaN nor infinity.
+        return column.set(~column.is_finite().fill_null(False), None)
+    return column if column.dtype.is_numeric() else column.cast(pl.String)
