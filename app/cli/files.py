@@ -1,0 +1,89 @@
+"""A command's files: what it reads, and where and in which format it writes."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import typer
+
+from segfold.app.analyses.analysis import Export
+from segfold.app.cli.messages import UsageError
+from segfold.app.formats.datasets import Source
+from segfold.app.formats.writers.files import replacing
+
+STANDARD_STREAM = Path("-")
+
+InputFile = Annotated[Path, typer.Argument(metavar="FILE", help="The input, or - for standard input.", readable=False)]
+OutputFile = Annotated[
+    Path, typer.Option("--output", "-o", metavar="OUT", help="Where to write; - is standard output.", readable=False)
+]
+ProbeMap = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The probes' positions, for an input that has none.", readable=False)
+]
+Sample = Annotated[str | None, typer.Option(metavar="NAME", help="Write only this sample; cns and bedgraph hold one.")]
+
+_SUFFIXES_THAT_SAY_NOTHING = ("", ".txt", ".out")
+
+
+def format_option(exports: Mapping[str, Export[Any, Any]], default: str) -> Any:
+    description = f"One of {', '.join(exports)}. By default it follows the output's suffix, or else is {default}."
+    return typer.Option("--format", "-f", metavar="FORMAT", help=description)
+
+
+def read_source(path: Path) -> Source:
+    return Source(sys.stdin.buffer.read()) if path == STANDARD_STREAM else Source(path.read_bytes(), path.name)
+
+
+def choose_format(exports: Mapping[str, Export[Any, Any]], asked: str | None, output: Path, default: str) -> str:
+    # The longest suffix wins, so that x.probes.tsv is not taken for x.tsv.
+    fitting = [name for name, export in exports.items() if output.name.lower().endswith(export.suffix)]
+    if asked is not None:
+        name = asked.lower()
+    elif fitting:
+        name = max(fitting, key=lambda each: len(exports[each].suffix))
+    elif output.suffix.lower() in _SUFFIXES_THAT_SAY_NOTHING:
+        name = default
+    else:
+        raise UsageError(f"No format ends in {output.suffix}. Give --format, one of {', '.join(exports)}.")
+    if name not in exports:
+        raise UsageError(f"There is no format {asked!r}. The formats are {', '.join(exports)}.")
+    is_text = exports[name].media_type.startswith(("text/", "application/json"))
+    if output == STANDARD_STREAM and not is_text and sys.stdout.isatty():
+        raise UsageError(f"A terminal cannot show {name}. Name a file with -o.")
+    return name
+
+
+def check_output(output: Path, *inputs: Path | None) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
+    if output == STANDARD_STREAM:
+        return
+    if output.is_file() and any(_is_same_file(output, path) for path in inputs if path is not None):
+        raise UsageError(f"{output} is an input, and would be overwritten. Choose another name.")
+    target = output if output.exists() else output.resolve().parent
+    if output.is_dir() or not target.exists() or not os.access(target, os.W_OK):
+        code = errno.EISDIR if output.is_dir() else errno.EACCES if target.exists() else errno.ENOENT
+        raise OSError(code, os.strerror(code), str(output))
+
+
+def is_stream(output: Path) -> bool:
+    """Standard output, a pipe or a device: something to write into, never to replace."""
+    is_descriptor = output in (STANDARD_STREAM, Path("/dev/stdout")) or output.is_relative_to("/dev/fd")
+    return is_descriptor or (output.exists() and not output.is_file())
+
+
+@contextmanager
+def open_output(output: Path) -> Iterator[BinaryIO]:
+    if output == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with output.open("ab") if is_stream(output) else replacing(output) as stream:
+            yield stream
+
+
+def _is_same_file(output: Path, path: Path) -> bool:
+    return os.path.samestat(output.stat(), os.fstat(0) if path == STANDARD_STREAM else path.stat())
