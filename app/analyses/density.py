@@ -1,0 +1,85 @@
+"""The job that estimates the density of a column of numbers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from segfold.app.analyses.analysis import Analysis
+from segfold.app.analyses.density_exports import EXPORTS
+from segfold.app.formats.arrays import ValueArrays
+from segfold.app.formats.datasets import Source, ValueTable
+from segfold.app.formats.density_documents import DensityFindings
+from segfold.app.formats.documents import UNKNOWN_GENOME
+from segfold.app.formats.options import ValueReadOptions
+from segfold.core.density.results import MAX_BINS, Method
+from segfold.core.errors import InputError
+
+if TYPE_CHECKING:
+    from segfold.core.monitor import Monitor
+
+
+class DensityOptions(ValueReadOptions):
+    method: Method = Field(
+        "regular",
+        description="A histogram with equal bins, or unequal ones by Lpo (`irregular`) or V-fold (`two_step`); "
+        "or a Gaussian kernel.",
+    )
+    p: int | None = Field(
+        None, ge=1, description="How many values are left out. By default, chosen for each histogram; 1 for a kernel."
+    )
+    max_bins: int | None = Field(
+        None, ge=1, le=MAX_BINS, description="The number of bins in the finest grid. By default, by the sample's size."
+    )
+    folds: int = Field(5, ge=2, le=20, description="The number of folds, for `two_step`.")
+    lower: float | None = Field(None, description="Where a histogram starts. By default, at the smallest value.")
+    upper: float | None = Field(None, description="Where a histogram ends. By default, at the largest value.")
+
+
+class DensityResult(DensityFindings):
+    options: DensityOptions
+
+
+def _read(source: Source, options: DensityOptions, probe_map: Source | None) -> ValueTable:
+    from segfold.app.formats.readers.values import read_values
+
+    if probe_map:
+        raise InputError("A density takes no probe map.", field="probe_map")
+    return read_values(source, options)
+
+
+def _from_arrays(arrays: ValueArrays, _options: DensityOptions) -> ValueTable:
+    from segfold.app.formats.readers.arrays import table_from_values
+
+    return table_from_values(arrays.values, p_values=False)
+
+
+def _settings(options: DensityOptions) -> dict[str, Any]:
+    return options.model_dump(exclude=set(ValueReadOptions.model_fields))
+
+
+def _check(table: ValueTable, options: DensityOptions) -> None:
+    from segfold.core.density.estimate import check_sample
+
+    check_sample(table.values, **_settings(options))
+
+
+def _run(table: ValueTable, options: DensityOptions, monitor: Monitor) -> DensityResult:
+    from segfold.core.density.estimate import estimate_density
+
+    estimate = estimate_density(table.values, **_settings(options), monitor=monitor)
+    genome = table.report.genome or UNKNOWN_GENOME
+    return DensityResult(**vars(estimate), genome=genome, input=table.report, options=options)
+
+
+def _warm_up() -> None:
+    from segfold.core.monitor import Monitor
+
+    options = DensityOptions.model_validate({})
+    _run(_from_arrays(ValueArrays(values=[0.0, 1.0, 3.0]), options), options, Monitor())
+
+
+DENSITY = Analysis(
+    "density", DensityOptions, ValueArrays, DensityResult, _read, _from_arrays, _check, _run, _warm_up, EXPORTS
+)

@@ -1,0 +1,81 @@
+"""The job that turns p-values into π₀ and q-values."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from segfold.app.analyses.analysis import Analysis
+from segfold.app.analyses.pi0_exports import EXPORTS
+from segfold.app.formats.arrays import PValueArrays
+from segfold.app.formats.datasets import Source, ValueTable
+from segfold.app.formats.documents import UNKNOWN_GENOME
+from segfold.app.formats.options import ValueReadOptions
+from segfold.app.formats.pi0_documents import Pi0Findings
+from segfold.core.errors import InputError
+from segfold.core.pi0.results import Method, ShapeChoice
+
+if TYPE_CHECKING:
+    from segfold.core.monitor import Monitor
+
+
+class Pi0Options(ValueReadOptions):
+    fdr_level: float = Field(0.05, gt=0, lt=1, description="The false discovery rate at which tests are rejected.")
+    n_tests: int | None = Field(None, ge=1, description="The number of tests made, if only some are listed.")
+    method: Method = Field(
+        "robust", description="How π₀ is estimated. All but `robust` are for comparison, and have no safeguards."
+    )
+    shape: ShapeChoice = Field(
+        "auto", description="Whether the flat stretch of p-values must reach 1 (`pinned`) or may end sooner (`free`)."
+    )
+    storey_lambda: float = Field(0.5, ge=0, lt=1, description="Where the flat stretch starts, for `storey`.")
+    pi0: float | None = Field(None, gt=0, le=1, description="A π₀ to use as given; 1 gives Benjamini–Hochberg.")
+
+
+class Pi0Result(Pi0Findings):
+    options: Pi0Options
+
+
+def _read(source: Source, options: Pi0Options, probe_map: Source | None) -> ValueTable:
+    from segfold.app.formats.readers.values import read_p_values
+
+    if probe_map:
+        raise InputError("P-values take no probe map.", field="probe_map")
+    return read_p_values(source, options)
+
+
+def _from_arrays(arrays: PValueArrays, _options: Pi0Options) -> ValueTable:
+    from segfold.app.formats.readers.arrays import table_from_values
+
+    return table_from_values(arrays.p_values, p_values=True, ids=arrays.ids)
+
+
+def _check(table: ValueTable, options: Pi0Options) -> None:
+    from segfold.core.pi0.estimate import check_settings, count_tests
+
+    check_settings(options.method, options.shape, options.fdr_level, options.storey_lambda, options.pi0)
+    count_tests(table.values, options.method, options.n_tests)
+
+
+def _run(table: ValueTable, options: Pi0Options, monitor: Monitor) -> Pi0Result:
+    from segfold.app.analyses.pi0_top_rows import top_rows
+    from segfold.core.pi0.estimate import estimate_pi0
+
+    settings = options.model_dump(exclude=set(ValueReadOptions.model_fields))
+    estimate = estimate_pi0(table.values, **settings, monitor=monitor)
+    id_column, rows = top_rows(table, estimate)
+    provenance = {"genome": table.report.genome or UNKNOWN_GENOME, "input": table.report, "options": options}
+    return Pi0Result.model_validate(vars(estimate) | provenance | {"id_column": id_column, "top_rows": rows})
+
+
+def _warm_up() -> None:
+    from segfold.core.monitor import Monitor
+
+    options = Pi0Options.model_validate({})
+    _run(
+        _from_arrays(PValueArrays(p_values=[step / 200 for step in range(200)], ids=None), options), options, Monitor()
+    )
+
+
+PI0 = Analysis("pi0", Pi0Options, PValueArrays, Pi0Result, _read, _from_arrays, _check, _run, _warm_up, EXPORTS)

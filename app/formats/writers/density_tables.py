@@ -1,0 +1,30 @@
+"""A density estimate as a table: a row for each bin, or for each point of the kernel estimate."""
+
+from typing import BinaryIO
+
+import polars as pl
+
+from segfold.app.formats.density_documents import DensityFindings
+from segfold.app.formats.writers.tables import write_tsv, write_xlsx
+from segfold.app.formats.writers.workbook import about_sheet
+
+
+def write_density_table(result: DensityFindings, out: BinaryIO) -> None:
+    write_tsv(_estimate(result), out)
+
+
+def write_density_workbook(result: DensityFindings, out: BinaryIO) -> None:
+    curve = result.risk_curve
+    summary = result.model_dump(include={"method", "n", "n_missing", "n_bins", "bandwidth", "p", "risk"})
+    sheets = {
+        "Density": _estimate(result),
+        "Risk": pl.DataFrame({curve.parameter: curve.values, "risk": curve.risks}),
+        "Summary": pl.DataFrame([summary | {"warnings": " ".join(result.warnings)}]),
+        "About": about_sheet(result),
+    }
+    write_xlsx(sheets, out)
+
+
+def _estimate(result: DensityFindings) -> pl.DataFrame:
+    places = {"start": result.edges[:-1], "end": result.edges[1:]} if result.edges else {"x": result.x}
+    return pl.DataFrame(places | {"density": result.density})

@@ -1,0 +1,147 @@
+"""A density from a sample, with its smoothness chosen by cross-validation."""
+
+import math
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segfold.core.arrays import Floats
+from segfold.core.density import gaussian, histograms
+from segfold.core.density.results import MAX_BINS, DensityEstimate, DensityFit, Method, RiskCurve
+from segfold.core.density.sample import as_numbers, spread_ties
+from segfold.core.errors import InputError
+from segfold.core.monitor import Monitor
+
+_DEFAULT_CELLS = 200
+
+
+def estimate_density(
+    values: ArrayLike,
+    *,
+    method: Method = "regular",
+    p: int | None = None,
+    max_bins: int | None = None,
+    folds: int = 5,
+    lower: float | None = None,
+    upper: float | None = None,
+    monitor: Monitor | None = None,
+) -> DensityEstimate:
+    """Estimate the density of the values that are not missing.
+
+    `p` is the number left out: by default each histogram's own best (section 4.4.3), and 1 for the kernel. A histogram
+    covers [`lower`, `upper`], by default the range of the values, and no bin is narrower than 1/`max_bins` of that.
+    """
+    monitor = monitor or Monitor()
+    numbers = as_numbers(values, "values")
+    n = check_sample(numbers, method=method, p=p, max_bins=max_bins, folds=folds, lower=lower, upper=upper)
+    monitor.check()
+    sample, step = spread_ties(
+        np.sort(numbers)[:n], -np.inf if lower is None else lower, np.inf if upper is None else upper
+    )
+    monitor.progress = 0.5
+    monitor.check()
+
+    start, end = float(sample[0]) if lower is None else lower, float(sample[-1]) if upper is None else upper
+    # On [0, 1], no unit of measurement is large or small enough to overflow the risks.
+    sample -= start
+    sample /= end - start
+    if method == "kernel":
+        fit = _kernel(sample, p or 1, start, end, monitor)
+    else:
+        fit = _histogram(sample, _candidates(sample, method, p, max_bins, folds, monitor), start, end)
+    monitor.progress = 1.0
+    warnings = _warnings(fit.risk_curve, step if step * n > 10 * (end - start) else 0.0)
+    return DensityEstimate(**vars(fit), method=method, n=n, n_missing=numbers.size - n, warnings=warnings)
+
+
+def check_sample(
+    values: Floats,
+    *,
+    method: str,
+    p: int | None,
+    max_bins: int | None,
+    folds: int,
+    lower: float | None,
+    upper: float | None,
+) -> int:
+    """The number of values, once they and the settings are known to be usable."""
+    n = values.size - int(np.count_nonzero(np.isnan(values)))
+    if n < 2:
+        raise InputError(f"A density takes at least 2 values, and there are {n}.", field="values")
+    least, most = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if least == most and math.isfinite(least):
+        raise InputError(f"Every value is {least:g}, so there is no density to estimate.", field="values")
+    size = max(-least, most)
+    for name, valid, wanted in (
+        ("values", size < 1e150, "finite, and below 1e150 in size"),
+        ("values", most - least > max(1e-150, 1e-13 * size), "spread wider than their own rounding errors"),
+        ("method", method in get_args(Method), f"one of {', '.join(get_args(Method))}"),
+        ("p", p is None or 1 <= p < n, f"between 1 and {n - 1:,}, one less than the number of values"),
+        ("p", p is None or method != "two_step", "left out for the two_step method, which uses `folds`"),
+        ("max_bins", max_bins is None or 1 <= max_bins <= MAX_BINS, f"between 1 and {MAX_BINS:,}"),
+        ("folds", method != "two_step" or 2 <= folds <= n, f"between 2 and the {n:,} values"),
+        ("lower", lower is None or -1e150 < lower <= least, f"finite and at most the smallest value, {least}"),
+        ("upper", upper is None or most <= upper < 1e150, f"finite and at least the largest value, {most}"),
+        ("method", method != "kernel" or lower is upper is None, "a histogram when `lower` or `upper` is given"),
+    ):
+        if not valid:
+            raise InputError(f"`{name}` must be {wanted}.", field=name)
+    return n
+
+
+def _candidates(
+    sample: Floats, method: Method, p: int | None, max_bins: int | None, folds: int, monitor: Monitor
+) -> histograms.Candidates:
+    # The usual bound on the number of bins that n values can support.
+    supported = int(sample.size / math.log(sample.size))
+    if method == "regular":
+        return histograms.regular(sample, max_bins or min(supported, MAX_BINS), p)
+    n_cells = max_bins or min(supported, _DEFAULT_CELLS)
+    if method == "irregular":
+        return histograms.irregular(sample, n_cells, p, monitor)
+    return histograms.two_step(sample, n_cells, folds, monitor)
+
+
+def _histogram(sample: Floats, candidates: histograms.Candidates, start: float, end: float) -> DensityFit:
+    span, best = end - start, int(candidates.risks.argmin())
+    unit_edges, risks = candidates.edges[best], (candidates.risks / span).tolist()
+    edges = np.append(start + span * unit_edges[:-1], end)
+    return DensityFit(
+        x=((edges[:-1] + edges[1:]) / 2).tolist(),
+        density=(histograms.bin_counts(sample, unit_edges) / (sample.size * span * np.diff(unit_edges))).tolist(),
+        edges=edges.tolist(),
+        n_bins=best + 1,
+        p=None if candidates.p is None else int(candidates.p[best]),
+        risk=risks[best],
+        risk_curve=RiskCurve("n_bins", list(range(1, len(risks) + 1)), risks, best),
+    )
+
+
+def _kernel(sample: Floats, p: int, start: float, end: float, monitor: Monitor) -> DensityFit:
+    bandwidths, risks = gaussian.bandwidth_risks(sample, p, monitor)
+    span, best = end - start, int(risks.argmin())
+    monitor.check()
+    x, density = gaussian.kernel_curve(sample, bandwidths[best])
+    curve = RiskCurve("bandwidth", (bandwidths * span).tolist(), (risks / span).tolist(), best)
+    return DensityFit(
+        x=(start + span * x).tolist(),
+        density=(density / span).tolist(),
+        bandwidth=curve.values[best],
+        p=p,
+        risk=curve.risks[best],
+        risk_curve=curve,
+    )
+
+
+def _warnings(curve: RiskCurve, step: float) -> list[str]:
+    warnings = []
+    if step:
+        warnings.append(f"The values come in steps of about {step:.3g}, so equal ones were spread over one step.")
+    from_finest = curve.chosen if curve.parameter == "bandwidth" else len(curve.values) - 1 - curve.chosen
+    if from_finest < len(curve.values) // 20:
+        warnings.append(
+            "The estimate is about the finest that was tried, so it may hide detail. "
+            "Outliers, a spike or many equal values can cause this."
+        )
+    return warnings

@@ -1,0 +1,40 @@
+"""From what the caller gives to sorted values that a density can describe."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+
+
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """A flat array, with NaN for None and for what a masked array hides."""
+    try:
+        numbers = np.ma.filled(np.asanyarray(values, dtype=float), np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`{name}` must be numbers: {error}.", field=name) from error
+    if numbers.ndim != 1:
+        raise InputError(f"`{name}` must be a flat list of numbers.", field=name)
+    return np.ascontiguousarray(numbers)
+
+
+def spread_ties(sorted_values: Floats, lower: float, upper: float) -> tuple[Floats, float]:
+    """Spread equal values evenly over the step they were rounded to, and return that step, or 0 without ties.
+
+    Cross-validation rewards a spike on every tie, and so would choose the narrowest bins or bandwidth on offer.
+    """
+    gaps = np.diff(sorted_values)
+    # The same number may be reached by sums that round differently.
+    is_step = gaps > 4 * np.spacing(np.abs(sorted_values[1:]))
+    if is_step.all() or not is_step.any():
+        return sorted_values, 0.0
+    step = float(np.median(gaps[is_step]))
+    firsts = np.flatnonzero(np.append(True, is_step))
+    counts = np.diff(firsts, append=sorted_values.size)
+    centres, reach = sorted_values[firsts], np.where(counts > 1, step / 2, 0.0)
+    starts, ends = np.maximum(centres - reach, lower), np.minimum(centres + reach, upper)
+    spread = np.arange(0.5, sorted_values.size) - np.repeat(firsts, counts)
+    spread *= np.repeat((ends - starts) / counts, counts)
+    spread += np.repeat(starts, counts)
+    spread.sort(kind="stable")
+    return spread, step

@@ -1,0 +1,115 @@
+"""π₀, q-values and the tests to reject, from a list of p-values."""
+
+from bisect import bisect_right
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segfold.core.arrays import Floats
+from segfold.core.density.sample import as_numbers
+from segfold.core.errors import InputError
+from segfold.core.monitor import Monitor
+from segfold.core.pi0.published import fit_literal, fit_storey
+from segfold.core.pi0.ranking import Ranking, rank
+from segfold.core.pi0.rates import error_rates
+from segfold.core.pi0.results import Discoveries, Histogram, Method, Pi0Estimate, Pi0Fit, ShapeChoice
+from segfold.core.pi0.robust import fit_robust
+
+N_TOP = 100
+MAX_TESTS = 10**15
+_LEVELS = [0.001, 0.0025, *(step / 200 for step in range(1, 51))]
+
+
+def estimate_pi0(
+    p_values: ArrayLike,
+    *,
+    method: Method = "robust",
+    shape: ShapeChoice = "auto",
+    fdr_level: float = 0.05,
+    n_tests: int | None = None,
+    storey_lambda: float = 0.5,
+    pi0: float | None = None,
+    monitor: Monitor | None = None,
+) -> Pi0Estimate:
+    """Estimate the proportion of true null hypotheses, and from it each test's false discovery rates.
+
+    NaN or None marks a missing p-value, which keeps its place and does not count as a test. `n_tests` is the number
+    of tests made, where only some are listed. Giving `pi0` skips the estimation.
+    """
+    monitor = monitor or Monitor()
+    values = as_numbers(p_values, "p_values")
+    check_settings(method, shape, fdr_level, storey_lambda, pi0)
+    m = count_tests(values, method, n_tests)
+    ranking = rank(values, monitor)
+    monitor.progress = 0.5
+
+    if pi0 is not None:
+        method, fit = "fixed", Pi0Fit(pi0=pi0, interval=(pi0, pi0))
+    elif method == "robust":
+        fit = fit_robust(ranking.values, m, shape)
+    elif method == "storey":
+        fit = fit_storey(ranking.values, m, storey_lambda)
+    else:
+        fit = fit_literal(ranking.values, m, shape, p=1 if method == "loo" else None)
+
+    rates = error_rates(ranking, m, fit, monitor)
+    [n_rejected] = _count_at_most([fdr_level], rates.q_values, ranking)
+    levels = sorted({*_LEVELS, fdr_level})
+    monitor.progress = 1.0
+    return Pi0Estimate(
+        **vars(fit),
+        **vars(rates),
+        method=method,
+        m=m,
+        n_missing=values.size - ranking.values.size,
+        fdr_level=fdr_level,
+        n_rejected=n_rejected,
+        threshold=float(ranking.values[n_rejected - 1]) if n_rejected else None,
+        histogram=_histogram(ranking.values, m),
+        discoveries=Discoveries(
+            levels, _count_at_most(levels, rates.q_values, ranking), _count_at_most(levels, rates.bh_values, ranking)
+        ),
+        top=ranking.rows[:N_TOP].tolist(),
+    )
+
+
+def check_settings(method: str, shape: str, fdr_level: float, storey_lambda: float, pi0: float | None) -> None:
+    for name, valid, wanted in (
+        ("method", method in get_args(Method), f"one of {', '.join(get_args(Method))}"),
+        ("shape", shape in get_args(ShapeChoice), f"one of {', '.join(get_args(ShapeChoice))}"),
+        ("fdr_level", 0 < fdr_level < 1, "between 0 and 1"),
+        ("storey_lambda", 0 <= storey_lambda < 1, "at least 0 and below 1"),
+        ("pi0", pi0 is None or 0 < pi0 <= 1, "above 0 and at most 1"),
+        ("pi0", pi0 is not None or method != "fixed", "given for the fixed method"),
+        ("pi0", pi0 is None or method in ("robust", "fixed"), f"left out for the {method} method, which estimates it"),
+    ):
+        if not valid:
+            raise InputError(f"`{name}` must be {wanted}.", field=name)
+
+
+def count_tests(p_values: Floats, method: Method, n_tests: int | None) -> int:
+    """The thesis's m, once the p-values are known to be usable."""
+    n_listed = p_values.size - int(np.count_nonzero(np.isnan(p_values)))
+    if not n_listed:
+        raise InputError("There are no p-values.", field="p_values")
+    if np.fmin.reduce(p_values) < 0 or np.fmax.reduce(p_values) > 1:
+        at = int(((p_values < 0) | (p_values > 1)).argmax())
+        raise InputError(f"P-values lie between 0 and 1, but number {at + 1} is {p_values[at]}.", field="p_values")
+    m = n_listed if n_tests is None else n_tests
+    if not n_listed <= m <= MAX_TESTS:
+        raise InputError(f"`n_tests` must be between the {n_listed:,} p-values listed and 10¹⁵.", field="n_tests")
+    if m < 2 and method in ("literal", "loo"):
+        raise InputError("Cross-validation takes at least 2 p-values.", field="method")
+    return m
+
+
+def _count_at_most(levels: list[float], rates: Floats, ranking: Ranking) -> list[int]:
+    return [bisect_right(ranking.rows, level, key=rates.__getitem__) for level in levels]
+
+
+def _histogram(sorted_values: Floats, m: int) -> Histogram:
+    n_bins = 20 if sorted_values.size < 2000 else 50
+    edges = np.arange(n_bins + 1) / n_bins
+    counts = np.diff(sorted_values.searchsorted(edges[:-1]), append=sorted_values.size)
+    return Histogram(edges.tolist(), counts.tolist(), (counts * n_bins / m).tolist())

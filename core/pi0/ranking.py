@@ -1,0 +1,59 @@
+"""Sort p-values and remember where each came from, several times faster than `np.argsort`."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from segfold.core.arrays import Floats, Integers
+from segfold.core.monitor import Monitor
+from segfold.core.threads import map_in_threads
+
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`values[i]` is row `rows[i]` of the `n_rows` given. Missing values are left out."""
+
+    values: Floats
+    rows: Integers
+    n_rows: int
+
+
+def blocks(n: int) -> list[slice]:
+    """Pieces that fit the processor's cache, so that temporary arrays cost neither time nor memory."""
+    return [slice(start, min(start + _BLOCK, n)) for start in range(0, n, _BLOCK)]
+
+
+def rank(p_values: Floats, monitor: Monitor) -> Ranking:
+    """Non-negative floats sort as their bits do, so a plain sort of each one's leading bits and row nearly does it."""
+    n = p_values.size
+    row_mask = np.uint64((1 << n.bit_length()) - 1)
+    keys = np.empty(n, np.uint64)
+
+    def pack(block: slice) -> None:
+        # Without their sign, -0.0 sorts first and every NaN last.
+        leading_bits = p_values[block].view(np.uint64) << np.uint64(1) & ~row_mask
+        keys[block] = leading_bits | np.arange(block.start, block.stop, dtype=np.uint64)
+
+    map_in_threads(pack, blocks(n))
+    monitor.check()
+    keys.partition(n // 2)
+    monitor.check()
+    map_in_threads(np.ndarray.sort, np.split(keys, [n // 2]), threads=len(blocks(n)))
+    keys = keys[: keys.searchsorted(np.uint64(1 << 63))]
+    values, rows = np.empty(keys.size), keys.view(np.int64)
+
+    def unpack(block: slice) -> None:
+        monitor.check()
+        keys[block] &= row_mask
+        nearly_sorted = p_values.take(rows[block], out=values[block], mode="clip")
+        if (nearly_sorted[1:] < nearly_sorted[:-1]).any():
+            order = nearly_sorted.argsort(kind="stable")
+            values[block], rows[block] = nearly_sorted[order], rows[block][order]
+
+    # Values that share their leading bits may be out of order, so no block may part them.
+    starts = keys.searchsorted(keys[::_BLOCK] & ~row_mask).tolist()
+    map_in_threads(unpack, [slice(*ends) for ends in pairwise([*starts, keys.size])])
+    return Ranking(values, rows, n)

@@ -1,0 +1,97 @@
+"""The default estimator: the thesis's Lpo histogram, made steadier, and safe on tables that break its assumptions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from segfold.core.arrays import Floats
+from segfold.core.pi0.diagnostics import Rise, find_rise, lacks_small_values, lowest_tenth, obstacle
+from segfold.core.pi0.distribution import Distribution
+from segfold.core.pi0.interval import confidence_interval
+from segfold.core.pi0.results import Pi0Fit, Shape, ShapeChoice
+from segfold.core.pi0.wide_bin import WideBin, best_of_each_grid
+
+# A narrower bin could sit in a dip that says nothing of the nulls.
+_MIN_WIDTH = 0.2
+# Lpo merges a bin once its excess is lost in its own noise, but such excesses add up: the wide bin's ends are left out.
+_MARGIN = {"pinned": 0.15, "free": 0.05}
+# No q-value exceeds π₀. Under this, usual FDR levels could reject a rise near 1 as if it were evidence.
+_LEAST_FREE_PI0 = 0.2
+
+
+def fit_robust(sorted_values: Floats, m: int, shape: ShapeChoice) -> Pi0Fit:
+    distribution = Distribution.of(sorted_values, m)
+    step = distribution.rounding_step
+    reason = obstacle(sorted_values, m)
+    fit = _give_up(reason) if reason else _fit(distribution, shape, lowest_tenth(sorted_values, m))
+    if step:
+        fit.warnings.append(
+            f"The p-values come in steps of {step:.3g} and some are 0, which understates them. "
+            "The q-values and local FDR take each to be one step larger."
+        )
+    return replace(fit, rounding_step=step)
+
+
+def _give_up(reason: str) -> Pi0Fit:
+    return Pi0Fit(pi0=1.0, interval=(0.0, 1.0), warnings=[f"π₀ is set to 1, since it cannot be estimated: {reason}."])
+
+
+def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fit:
+    n, m = distribution.values.size, distribution.values.size + distribution.n_ones
+    if n < 20:
+        return _give_up(f"only {n} p-values are below 1")
+    rise = find_rise(distribution)
+    shape: Shape = ("free" if rise else "pinned") if choice == "auto" else choice
+    wide = _median_bin(distribution, shape, rise)
+    if lacks_small_values(distribution, wide.start, wide.end):
+        return _give_up("small p-values are scarcer than large ones, so the tests look conservative or discrete")
+
+    # A p-value of 1 is a null, unless it ends a tail of effects in the direction that was not tested.
+    u_shaped = shape == "free" and rise is not None and rise.is_right_tail
+    pi0 = wide.height * n / m / distribution.top if u_shaped else (wide.height * n + distribution.n_ones) / m
+    pi0 = min(max(pi0, floor, _LEAST_FREE_PI0 if shape == "free" else 1 / m), 1.0)
+
+    warnings = [_describe(rise, distribution, shape)] if rise else []
+    if not u_shaped and distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
+        warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and are counted as nulls.")
+    return Pi0Fit(
+        pi0=pi0,
+        # Widened to that of a bin half the range, which allows for the bin having been chosen.
+        interval=confidence_interval(pi0, min(wide.end - wide.start, 0.5), m),
+        shape=shape,
+        lambda_=distribution.p_value_at(wide.start),
+        mu=distribution.p_value_at(wide.end),
+        p=wide.p,
+        n_bins=wide.n_bins,
+        warnings=warnings,
+    )
+
+
+def _median_bin(distribution: Distribution, shape: Shape, rise: Rise | None) -> WideBin:
+    """Of each grid's best wide bin, less its margins, the one of median height."""
+    # What matters to the FDR is the level left of a hump, however low the density falls beyond it.
+    max_end = max(rise.end, 0.5) if rise and shape == "free" else 1.0
+    winners = best_of_each_grid(
+        distribution.share_below,
+        distribution.values.size,
+        pinned=shape == "pinned",
+        min_width=_MIN_WIDTH,
+        max_end=max_end,
+    )
+    ends = np.array([(wide.start, wide.end) for wide in winners])
+    ends += _MARGIN[shape] * np.diff(ends) * np.where((ends > 0) & (ends < 1), (1, -1), 0)
+    shares = np.diff(distribution.share_below(ends))[:, 0]
+    median = np.argsort(shares / np.diff(ends)[:, 0], kind="stable")[len(winners) // 2]
+    start, end = ends[median].tolist()
+    return replace(winners[median], start=start, end=end, share=float(shares[median]))
+
+
+def _describe(rise: Rise, distribution: Distribution, shape: Shape) -> str:
+    if rise.is_right_tail:
+        finding = "The p-values pile up near 1, as those of one-sided tests do when effects go both ways."
+    else:
+        centre = distribution.p_value_at((rise.start + rise.end) / 2)
+        finding = f"The p-values have a hump near {centre:.2g}, as those of tests with low counts do."
+    if shape == "pinned":
+        return f"{finding} The pinned shape does not suit them."
+    return f"{finding} π₀ is read from the flat stretch before that."
