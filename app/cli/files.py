@@ -3,15 +3,16 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
 
-from segfold.app.analyses.analysis import Export
+from segfold.app.analyses.analysis import Analysis
 from segfold.app.cli.messages import UsageError
+from segfold.app.cli.progress import watch
 from segfold.app.formats.datasets import Source
 from segfold.app.formats.writers.files import replacing
 
@@ -26,10 +27,13 @@ ProbeMap = Annotated[
 ]
 Sample = Annotated[str | None, typer.Option(metavar="NAME", help="Write only this sample; cns and bedgraph hold one.")]
 
+# What goes to standard output, or to a file whose suffix names no format.
+_DEFAULT_FORMATS = {"segmentation": "seg", "pi0": "json", "density": "json"}
 _SUFFIXES_THAT_SAY_NOTHING = ("", ".txt", ".out")
 
 
-def format_option(exports: Mapping[str, Export[Any, Any]], default: str) -> Any:
+def format_option(analysis: Analysis[Any, Any, Any, Any]) -> Any:
+    exports, default = analysis.exports, _DEFAULT_FORMATS[analysis.kind]
     description = f"One of {', '.join(exports)}. By default it follows the output's suffix, or else is {default}."
     return typer.Option("--format", "-f", metavar="FORMAT", help=description)
 
@@ -38,7 +42,8 @@ def read_source(path: Path) -> Source:
     return Source(sys.stdin.buffer.read()) if path == STANDARD_STREAM else Source(path.read_bytes(), path.name)
 
 
-def choose_format(exports: Mapping[str, Export[Any, Any]], asked: str | None, output: Path, default: str) -> str:
+def choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, output: Path) -> str:
+    exports = analysis.exports
     # The longest suffix wins, so that x.probes.tsv is not taken for x.tsv.
     fitting = [name for name, export in exports.items() if output.name.lower().endswith(export.suffix)]
     if asked is not None:
@@ -46,7 +51,7 @@ def choose_format(exports: Mapping[str, Export[Any, Any]], asked: str | None, ou
     elif fitting:
         name = max(fitting, key=lambda each: len(exports[each].suffix))
     elif output.suffix.lower() in _SUFFIXES_THAT_SAY_NOTHING:
-        name = default
+        name = _DEFAULT_FORMATS[analysis.kind]
     else:
         raise UsageError(f"No format ends in {output.suffix}. Give --format, one of {', '.join(exports)}.")
     if name not in exports:
@@ -83,6 +88,15 @@ def open_output(output: Path) -> Iterator[BinaryIO]:
     else:
         with output.open("ab") if is_stream(output) else replacing(output) as stream:
             yield stream
+
+
+def write_output(output: Path, label: str, write: Callable[[BinaryIO], None]) -> None:
+    with open_output(output) as out:
+        # A bar would be drawn over whatever the stream's reader shows.
+        if is_stream(output):
+            write(out)
+        else:
+            watch(label, lambda: write(out))
 
 
 def _is_same_file(output: Path, path: Path) -> bool:

@@ -1,25 +1,19 @@
 """An analysis from file to file in this process, with no server and no database."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from segfold.app.analyses.analysis import Analysis
-from segfold.app.cli.files import STANDARD_STREAM, check_output, choose_format, open_output, read_source
+from segfold.app.cli.files import check_output, choose_format, read_source, write_output
 from segfold.app.cli.flags import parse_flags
-from segfold.app.cli.messages import warn
+from segfold.app.cli.messages import warn_about
 from segfold.app.cli.progress import in_background, watch
-from segfold.app.formats.documents import Result
 from segfold.app.formats.writers.samples import choose_sample
-
-ResultT = TypeVar("ResultT", bound=Result)
-
-# What goes to standard output, or to a file whose suffix names no format.
-DEFAULT_FORMATS = {"segmentation": "seg", "pi0": "json", "density": "json"}
 
 
 def analyse(
-    analysis: Analysis[Any, Any, Any, ResultT],
+    analysis: Analysis[Any, Any, Any, Any],
     file: Path,
     output: Path,
     format_name: str | None,
@@ -30,7 +24,7 @@ def analyse(
     load_engine: Callable[[], None] | None = None,
 ) -> None:
     options = parse_flags(analysis.options, flags)
-    export = analysis.exports[choose_format(analysis.exports, format_name, output, DEFAULT_FORMATS[analysis.kind])]
+    export = analysis.exports[choose_format(analysis, format_name, output)]
     check_output(output, file, probe_map)
     sources = [read_source(file), read_source(probe_map) if probe_map else None]
 
@@ -45,16 +39,5 @@ def analyse(
     monitor = Monitor()
     result = watch("Computing", lambda: analysis.run(data, options, monitor), lambda: monitor.progress)
     result = choose_sample(result, sample)
-    with open_output(output) as out:
-        if output == STANDARD_STREAM:
-            export.write(result, lambda: data, out)
-        else:
-            watch("Writing", lambda: export.write(result, lambda: data, out))
-    for warning in warnings_of(result):
-        warn(warning)
-
-
-def warnings_of(result: Result) -> Iterable[str]:
-    yield from getattr(result, "warnings", [])
-    for sample in getattr(result, "samples", []):
-        yield from (f"{sample.name}: {warning}" for warning in sample.warnings)
+    write_output(output, "Writing", lambda out: export.write(result, lambda: data, out))
+    warn_about(result)

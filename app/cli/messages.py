@@ -32,6 +32,14 @@ def warn(message: str) -> None:
     say(f"warning: {_with_flags(message)}")
 
 
+def warn_about(result: object) -> None:
+    for warning in getattr(result, "warnings", []):
+        warn(warning)
+    for sample in getattr(result, "samples", []):
+        for warning in sample.warnings:
+            warn(f"{sample.name}: {warning}")
+
+
 def report_failure(error: Exception) -> int:
     """Say what went wrong and return the exit status. A fault in segfold itself keeps its traceback."""
     status = FAILED

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, ProbeMap, Sample, format_option
 from segfold.app.cli.flags import with_flags
-from segfold.app.cli.local import DEFAULT_FORMATS, analyse
+from segfold.app.cli.local import analyse
 from segfold.app.cli.messages import say
 
 
@@ -14,7 +14,7 @@ from segfold.app.cli.messages import say
 def segment(
     file: InputFile,
     output: OutputFile = STANDARD_STREAM,
-    format_name: Annotated[str | None, format_option(SEGMENTATION.exports, DEFAULT_FORMATS["segmentation"])] = None,
+    format_name: Annotated[str | None, format_option(SEGMENTATION)] = None,
     sample: Sample = None,
     probe_map: ProbeMap = None,
     **flags: Any,

@@ -34,3 +34,5 @@ def _draw_risks(axes: Axes, curve: RiskCurve) -> None:
         axes.set_ylim(least - 0.1 * reach, least + 1.2 * reach)
     label, scale = ("Bandwidth", "log") if curve.parameter == "bandwidth" else ("Number of bins", "linear")
     axes.set(xscale=scale, xlabel=label, ylabel="Risk", title="Cross-validation")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()

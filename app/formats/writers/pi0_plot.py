@@ -27,7 +27,7 @@ def _draw_histogram(axes: Axes, result: Pi0Findings) -> None:
             axes.text(edge + 0.5 / len(heights), top, f"{height:.3g} →", rotation=90, ha="center", va="top", size=7)
     title = f"π₀ = {result.pi0:.3f} ({low:.3f} to {high:.3f}), {result.m:,} tests"
     axes.set(xlim=(0, 1), ylim=(0, top), xlabel="p-value", ylabel="Density", title=title)
-    axes.legend(loc="upper center", ncols=2, frameon=False)
+    axes.legend(loc="upper center", ncols=2, framealpha=1, edgecolor="none")
 
 
 def _draw_discoveries(axes: Axes, result: Pi0Findings) -> None:

@@ -48,8 +48,8 @@ def is_altered(segment: Segment) -> bool:
 
 
 def half_open(segment: Segment) -> tuple[int, int]:
-    """The 0-based, half-open interval. It is never empty, even for the position 0 that some arrays list."""
-    return max(segment.start - 1, 0), max(segment.end, 1)
+    """The 0-based, half-open interval."""
+    return segment.start - 1, segment.end
 
 
 def _listed(names: Sequence[str]) -> str:

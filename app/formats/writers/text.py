@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 # These patterns serve both `re` and polars.
 BREAKS = "[\x00-\x1f\x7f\x85\u2028\u2029]"
-FORMULA = r"^\s*[=+@-]"
+FORMULA = r'^[\s"]*[=+@-]'
 # Signed numbers, strands and strings of directions such as `+-?` start like a formula but can call nothing.
 HARMLESS = r"(?i)^\s*[+-](?:[-+?/]*|[0-9.,]+(?:e[+-]?[0-9]+)?%?|inf|infinity|nan)\s*$"
 MISSING = "NA"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from segfold.app.formats.documents import UNKNOWN_GENOME, SegmentedSamples
-from segfold.app.formats.writers.samples import half_open, is_altered, labelled_samples
+from segfold.app.formats.writers.samples import is_altered, labelled_samples
 from segfold.app.formats.writers.text import decimal, significant, token, write_lines
 from segfold.core.chromosomes import natural_key
 from segfold.core.errors import LimitError
@@ -59,8 +59,8 @@ def _header(result: SegmentedSamples, chromosomes: list[str]) -> Iterator[str]:
 
 
 def _record(segment: Segment, column: int, n_columns: int) -> str:
-    # The 0-based start is the 1-based position of the base before the event; VCF reserves 0 for the telomere.
-    position, end = half_open(segment)
+    # POS is the base before the event. VCF allows 0 at the telomere, but an indexed query then misses the record.
+    position, end = max(segment.start - 1, 1), max(segment.end, 2)
     kind = "DEL" if segment.call in ("loss", "deep_loss") else "DUP"
     info = f"IMPRECISE;SVTYPE={kind};END={end};SVLEN={end - position};SVCLAIM=D"
     site = f"{token(segment.chromosome)}\t{position}\t.\tN\t<{kind}>\t.\tPASS\t{info}\tGT:CALL:LOG2:PROBES:QVALUE"
