@@ -35,8 +35,8 @@ def as_sheet(frame):
 
 def first_sheet(workbook):
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
-    book = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
-    return book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 @pytest.mark.parametrize("text", AWKWARD)
