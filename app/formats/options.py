@@ -47,6 +47,9 @@ class ProfileReadOptions(TableOptions):
 
 class ValueReadOptions(TableOptions):
     column: str | None = Field(None, description="The column that holds the values. By default, found by its name.")
+    plink_test: str | None = Field(
+        None, description="Which rows of a PLINK table count, by its TEST column, or `all`. By default, ADD."
+    )
 
 
 class InspectOptions(ProfileReadOptions, ValueReadOptions):

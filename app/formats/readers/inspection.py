@@ -1,19 +1,65 @@
 """How a file would be read, without running anything."""
 
+import numpy as np
+
 from segfold.app.formats.datasets import Source
-from segfold.app.formats.options import InspectOptions
-from segfold.app.formats.readers.profiles import read_frame, read_profile
-from segfold.app.formats.readers.values import read_p_values
-from segfold.app.formats.report import Inspection
+from segfold.app.formats.options import InspectOptions, Kind
+from segfold.app.formats.readers import vocabulary
+from segfold.app.formats.readers.dialects import TABLE, recognise
+from segfold.app.formats.readers.profiles import profile_from_table
+from segfold.app.formats.readers.table import Table
+from segfold.app.formats.readers.values import p_value_candidates, p_values_from_table, values_from_table
+from segfold.app.formats.report import Inspection, ReadProblem
+from segfold.core.errors import InputError, LimitError
+
+_PREVIEW_ROWS = 8
+_PREVIEW_CHARACTERS = 100
 
 
 def inspect_file(source: Source, options: InspectOptions, probe_map: Source | None = None) -> Inspection:
-    frame = read_frame(source)
-    is_profile = "chromosome" in frame.columns
-    data = read_profile(source, options, probe_map) if is_profile else read_p_values(source, options)
-    return Inspection(
-        kind="segmentation" if is_profile else "pi0",
-        input=data.report,
-        column_names=frame.columns,
-        preview=[list(row) for row in frame.head(5).rows()],
-    )
+    """Reads the whole file, so a file that passes here is accepted by its analysis's reader.
+
+    Raises `InputError` if the file is no table. A table that cannot be read as it stands comes back with a `problem`.
+    """
+    table = Table(source, options)
+    kind = options.kind or _likely_kind(table, options, probe_map)
+    preview: list[list[str | None]] = [
+        [cell[:_PREVIEW_CHARACTERS] or None for cell in row] for row in table.top_rows[:_PREVIEW_ROWS]
+    ]
+    inspection = Inspection(kind=kind or "density", column_names=table.names, preview=preview)
+    try:
+        if kind == "segmentation":
+            profile = profile_from_table(table, options, probe_map)
+            inspection.input, inspection.chromosomes = profile.report, profile.chromosome_names
+            counts = np.count_nonzero(~np.isnan(profile.values), axis=1).tolist()
+            inspection.n_values = dict(zip(profile.report.samples, counts, strict=True))
+        else:
+            column = p_values_from_table(table, options) if kind == "pi0" else values_from_table(table, options)
+            present = column.values[~np.isnan(column.values)]
+            inspection.input, inspection.n_values = column.report, {column.report.columns["value"]: len(present)}
+            if kind is None and present.min() >= 0 and present.max() <= 1:
+                inspection.kind = "pi0"
+    except LimitError:
+        raise
+    except InputError as error:
+        inspection.problem = ReadProblem(message=str(error), field=error.field, line=error.line, column=error.column)
+    return inspection
+
+
+def _likely_kind(table: Table, options: InspectOptions, probe_map: Source | None) -> Kind | None:
+    """None for a plain column of numbers, whose range decides."""
+    if probe_map or options.value_columns or options.chromosome_column or options.position_column:
+        return "segmentation"
+    if options.column:
+        return "pi0" if options.column in p_value_candidates(table) else None
+    if recognise(table).name != TABLE.name and not vocabulary.p_value_columns(table.keys):
+        return "segmentation"
+    has_chromosomes = bool(vocabulary.best_for("chromosome", table.keys))
+    has_ratios = any(map(vocabulary.is_log_ratio, table.keys.values()))
+    if has_chromosomes and (has_ratios or not vocabulary.p_value_columns(table.keys)):
+        return "segmentation"
+    if p_value_candidates(table) or any(map(vocabulary.ADJUSTED.fullmatch, table.keys.values())):
+        return "pi0"
+    numeric = [name for name in table.names[:20] if table.looks_numeric(name)]
+    has_probes = bool(vocabulary.best_for("probe", table.keys))
+    return "segmentation" if len(numeric) > 2 or (has_probes and (has_ratios or len(numeric) > 1)) else None

@@ -1,24 +1,169 @@
 """One column of numbers: p-values, or observations for a density."""
 
-import hashlib
+import re
 
+import numpy as np
 import polars as pl
 
 from segfold.app.formats.datasets import Source, ValueTable
 from segfold.app.formats.options import ValueReadOptions
-from segfold.app.formats.readers.profiles import read_frame
-from segfold.app.formats.report import InputReport
+from segfold.app.formats.readers import vocabulary
+from segfold.app.formats.readers.messages import listed, quoted
+from segfold.app.formats.readers.numbers import Complaint
+from segfold.app.formats.readers.table import Table
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+
+_TOOLS = {
+    "DESeq2": {"basemean", "log2foldchange", "pvalue"},
+    "limma": {"pvalue", "adjpval"},
+    "edgeR": {"logfc", "pvalue"},
+    "PLINK 2": {"chrom", "id", "obsct"},
+    "PLINK 1": {"chr", "snp"},
+}
+_P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0-9]?val")
 
 
 def read_p_values(source: Source, options: ValueReadOptions) -> ValueTable:
-    return read_values(source, options)
+    return p_values_from_table(Table(source, options), options)
 
 
 def read_values(source: Source, options: ValueReadOptions) -> ValueTable:
-    frame = read_frame(source)
-    column = options.column or frame.columns[0]
-    sha256 = hashlib.sha256(source.content).hexdigest()
-    report = InputReport(
-        filename=source.name, sha256=sha256, format="table", n_rows=frame.height, columns={"value": column}
+    return values_from_table(Table(source, options), options)
+
+
+def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
+    column = table.find(options.column, "column") if options.column else _find_p_values(table)
+    if vocabulary.ADJUSTED.fullmatch(table.keys[column]):
+        table.notes.append(f"Column {quoted(column)} seems to be adjusted already. π₀ and q-values need raw p-values.")
+    rows, values = _read_column(table, column, "p_value")
+    if vocabulary.LOG_P_VALUE.fullmatch(table.keys[column]):
+        values = _from_logarithms(table, column, values)
+    keys = set(table.keys.values())
+    tool = next((tool for tool, needed in _TOOLS.items() if needed <= keys), None)
+    if (tool and tool.startswith("PLINK")) or options.plink_test:
+        values = _of_one_test(table, rows, values, options.plink_test)
+    check_values(values, column, table.complaint, p_values=True)
+    return _value_table(table, rows, values, column, tool)
+
+
+def values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
+    column = table.find(options.column, "column") if options.column else _find_values(table)
+    rows, values = _read_column(table, column, "value")
+    check_values(values, column, table.complaint, p_values=False)
+    return _value_table(table, rows, values, column, None)
+
+
+def check_values(values: Floats, column: str, complain: Complaint, p_values: bool) -> None:
+    lowest, highest = (np.fmin.reduce(values), np.fmax.reduce(values)) if len(values) else (np.nan, np.nan)
+    if np.isnan(lowest):
+        raise InputError(f"There are no values in {quoted(column)}.", column=column)
+    if p_values and (lowest < 0 or highest > 1):
+        row = int(np.argmax((values < 0) | (values > 1)))
+        raise complain(row, column, f"{values[row]} is not a p-value, which lies between 0 and 1", None)
+    if np.isinf(lowest) or np.isinf(highest):
+        raise complain(int(np.argmax(np.isinf(values))), column, "the value is infinite", None)
+
+
+def p_value_candidates(table: Table) -> list[str]:
+    """Columns that are plainly named as raw p-values or, failing that, have `p` as a part of their name."""
+    named = vocabulary.p_value_columns(table.keys)
+    return (
+        [name for name in named if vocabulary.P_VALUE.fullmatch(table.keys[name])]
+        or named
+        or [
+            name
+            for name in table.names
+            if _P_AS_A_WORD.search(name)
+            and not vocabulary.ADJUSTED.fullmatch(table.keys[name])
+            and table.looks_numeric(name) is not False
+        ]
     )
-    return ValueTable(frame[column].cast(pl.Float64).to_numpy(), frame, report)
+
+
+def _find_p_values(table: Table) -> str:
+    adjusted = [name for name, key in table.keys.items() if vocabulary.ADJUSTED.fullmatch(key)]
+    found = p_value_candidates(table)
+    if len(found) > 1:
+        raise InputError(
+            f"Several columns could hold the p-values: {listed(found)}. Choose one with `column`.", field="column"
+        )
+    if found:
+        return found[0]
+    if adjusted:
+        raise InputError(
+            f"The table has adjusted values ({listed(adjusted)}) and no column named as raw p-values, which π₀ needs. "
+            f"Name the column with `column`. The columns are {listed(table.names)}.",
+            field="column",
+        )
+    return _only_numeric_column(table, "p-values")
+
+
+def _find_values(table: Table) -> str:
+    named = table.with_key("value", "values")
+    return named[0] if len(named) == 1 else _only_numeric_column(table, "values")
+
+
+def _only_numeric_column(table: Table, what: str) -> str:
+    if len(table.names) == 1:
+        return table.names[0]
+    numeric = [name for name in table.names if table.looks_numeric(name) is not False]
+    if len(numeric) > 1:
+        identifiers = vocabulary.all_for(["probe"], table.keys)
+        numbers_rows = table.top(numeric[0]) in (
+            [str(first + row) for row in range(len(table.top_rows))] for first in (0, 1)
+        )
+        numeric = [name for name in numeric[numbers_rows:] if name not in identifiers] or numeric
+    if len(numeric) != 1:
+        raise InputError(
+            f"It is not clear which column holds the {what}: {listed(numeric or table.names)}. Choose one with `column`.",
+            field="column",
+        )
+    return numeric[0]
+
+
+def _read_column(table: Table, column: str, default_name: str) -> tuple[pl.DataFrame, Floats]:
+    rows = table.read(table.names)
+    values = table.numbers([rows[column]])[0]
+    if not table.has_header and len(table.names) == 1:
+        rows = rows.rename({column: default_name})
+    elif table.has_header and not table.labels[0] and column != table.names[0] and "id" not in table.names:
+        rows = rows.rename({table.names[0]: "id"})
+    return rows, values
+
+
+def _from_logarithms(table: Table, column: str, logarithms: Floats) -> Floats:
+    """PLINK 2 and REGENIE call -log10(p) `LOG10_P`. Negative values are plain logarithms, whose base must be named."""
+    if np.fmin.reduce(logarithms) < 0 and (np.fmax.reduce(logarithms) > 0 or "10" not in column):
+        raise InputError(
+            f"Column {quoted(column)} does not hold -log10 of p-values. Give the p-values.", field="column"
+        )
+    table.notes.append(f"Column {quoted(column)} holds logarithms to base 10, which were converted to p-values.")
+    return np.power(10.0, -np.abs(logarithms))
+
+
+def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, wanted: str | None) -> Floats:
+    """PLINK also writes a row for each covariate of each variant. Those are no tests of a variant."""
+    if not (columns := table.with_key("test")):
+        if wanted:
+            raise InputError("`plink_test` needs a table with a TEST column.", field="plink_test")
+        return values
+    tests = rows[columns[0]]
+    present = tests.drop_nulls().unique().sort().to_list()
+    if (wanted == "all" and wanted not in present) or (wanted is None and len(present) <= 1):
+        return values
+    if (wanted := wanted or "ADD") not in present:
+        raise InputError(
+            f"The table has rows for the tests {listed(present)}. Choose one, or all, with `plink_test`.",
+            field="plink_test",
+        )
+    others = tests.ne_missing(wanted).to_numpy()
+    table.dropped[f"TEST is not {wanted}"] = int(np.count_nonzero(others))
+    return np.where(others, np.nan, values)
+
+
+def _value_table(table: Table, rows: pl.DataFrame, values: Floats, column: str, tool: str | None) -> ValueTable:
+    name = rows.columns[table.names.index(column)]
+    report = table.report(tool or ("list" if rows.width == 1 else "table"), rows.height, {"value": name})
+    report.sha256 = table.digest()
+    return ValueTable(values, rows, report)

@@ -1,0 +1,136 @@
+"""The last steps of reading, which files and arrays share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from segfold.app.formats.datasets import Profile
+from segfold.app.formats.options import ProfileReadOptions
+from segfold.app.formats.readers import limits, scales
+from segfold.app.formats.readers.coordinates import Coordinates
+from segfold.app.formats.readers.dialects import Dialect
+from segfold.app.formats.readers.genomes import is_same_build, sex_chromosome_numbers
+from segfold.app.formats.readers.messages import listed
+from segfold.app.formats.readers.numbers import Complaint
+from segfold.app.formats.readers.probes import Probes, in_order, widen
+from segfold.app.formats.report import InputReport
+from segfold.core.arrays import Flags, Floats
+from segfold.core.chromosomes import bare_name, natural_key
+from segfold.core.errors import InputError
+
+
+def assemble(
+    probes: Probes,
+    unusable: dict[str, Flags],
+    dialect: Dialect,
+    keys: list[str],
+    options: ProfileReadOptions,
+    report: InputReport,
+) -> tuple[Profile, int]:
+    """The profile, and how many of its probes repeat a position. `report` is completed in place.
+
+    `unusable` marks the rows to drop for each reason, and `keys` are those of the value columns' names.
+    """
+    limits.check_limit(len(report.samples), limits.MAX_SAMPLES, "samples")
+    limits.check_limit(max(map(len, report.samples)), limits.MAX_NAME_LENGTH, "characters in a sample's name")
+    report.genome = options.genome or dialect.genome
+    if options.genome and dialect.genome and not is_same_build(options.genome, dialect.genome):
+        report.notes.append(f"The header says {dialect.genome}, but `genome` says {options.genome}.")
+    report.zero_based = probes.places.zero_based
+    if dialect.dyes:
+        report.ratio = " / ".join(dialect.dyes[:: -1 if options.invert else 1])
+    if options.invert:
+        report.notes.append("The ratios were inverted.")
+
+    unusable = {
+        **unusable,
+        "no chromosome or position": probes.places.starts == 0,
+        "no value": np.isnan(probes.values).all(axis=0),
+    }
+    probes = _drop(probes, unusable, report)
+    probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
+    was_long = probes.owners is not None
+    if was_long:
+        probes = widen(probes, len(report.samples))
+    report.scale = scale = options.scale or scales.find_scale(
+        probes.values, report.samples, keys, dialect, report.notes
+    )
+    values = scales.to_log2(probes.values, scale, options.invert, report.notes)
+    probes, n_repeats = in_order(replace(probes, values=_without_empty_samples(values, report)), was_long)
+    places = probes.places
+    values = np.ascontiguousarray(probes.values)
+    return Profile(
+        places.labels, places.chromosomes, places.starts, places.ends, values, probes.weights, probes.names, report
+    ), n_repeats
+
+
+def checked_weights(weights: Floats, column: str, complain: Complaint, notes: list[str]) -> Floats | None:
+    if (wrong := (weights < 0) | np.isinf(weights)).any():
+        row = int(np.argmax(wrong))
+        raise complain(row, column, f"{weights[row]:g} is no weight, which must be finite and not negative", None)
+    if not (weights > 0).any():
+        notes.append("No weight is above 0, so the weights were not used.")
+        return None
+    if (missing := np.isnan(weights)).any():
+        notes.append(f"{np.count_nonzero(missing):,} missing weights were set to the median weight.")
+        return np.where(missing, np.median(weights[~missing]), weights)
+    return weights
+
+
+def _drop(probes: Probes, unusable: dict[str, Flags], report: InputReport) -> Probes:
+    """A row is counted under its first reason."""
+    keep = np.ones(len(probes.places.starts), dtype=np.bool_)
+    for reason, rows in unusable.items():
+        if count := int(np.count_nonzero(rows & keep)):
+            report.dropped[reason] = count
+            keep &= ~rows
+    if not keep.any():
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
+        raise InputError(f"No row can be used ({reasons}).")
+    return probes if keep.all() else probes.take(keep)
+
+
+def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:
+    """Gives the chromosomes in use their final names and their natural order. `chr1` and `1` are one."""
+    in_use = np.zeros(len(places.labels), dtype=np.bool_)
+    in_use[places.chromosomes] = True
+    spellings: dict[str, str] = {}
+    for label in sorted(label for label, used in zip(places.labels, in_use, strict=True) if used):
+        spellings[bare_name(label)] = label
+    renamed = sex_chromosome_numbers(set(spellings), report.genome, dialect.affymetrix_numbers)
+    names = {bare: label.removesuffix(bare) + renamed.get(bare, bare) for bare, label in spellings.items()}
+    if renamed:
+        report.notes.append(
+            "Chromosome " + ", ".join(f"{number} was read as {name}" for number, name in renamed.items()) + "."
+        )
+    elif report.genome is None and "23" in spellings and not spellings.keys() & {"26", "X", "Z"}:
+        report.notes.append(
+            "Chromosome 23 keeps its label and counts as an autosome. With a human `genome` it is read as X."
+        )
+    labels = sorted(set(names.values()), key=natural_key)
+    ranks = {label: rank for rank, label in enumerate(labels)}
+    codes = np.array(
+        [ranks[names[bare_name(label)]] if used else 0 for label, used in zip(places.labels, in_use, strict=True)],
+        dtype=np.int32,
+    )
+    unchanged = np.array_equal(codes[in_use], np.flatnonzero(in_use))
+    return replace(
+        places, labels=labels, chromosomes=places.chromosomes if unchanged else codes.take(places.chromosomes)
+    )
+
+
+def _without_empty_samples(values: Floats, report: InputReport) -> Floats:
+    empty = np.isnan(np.fmax.reduce(values, axis=1))
+    if empty.all():
+        raise InputError("The input has no usable values.")
+    if not empty.any():
+        return values
+    report.notes.append(
+        f"Samples without any value were left out: {listed(np.array(report.samples, dtype=object)[empty])}."
+    )
+    if len(report.value_columns) == len(report.samples):
+        report.value_columns = [
+            name for name, left_out in zip(report.value_columns, empty, strict=True) if not left_out
+        ]
+    report.samples = [name for name, left_out in zip(report.samples, empty, strict=True) if not left_out]
+    return values[~empty]

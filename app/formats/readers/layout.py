@@ -1,0 +1,207 @@
+"""Where the table is in a text: its separator, its header and its first row. Only the top of the text is read."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from typing import NamedTuple
+
+from segfold.app.formats.options import TableOptions
+from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.numbers import holds_numbers, is_missing, is_number
+from segfold.app.formats.readers.vocabulary import is_usual_name
+from segfold.core.errors import InputError
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+
+_WINDOW_LINES = 60
+_WINDOW_BYTES = 300_000
+_FEWEST_LINES = 12
+_COMMENT = re.compile(r'"?(?:#(?![A-Z/0]+[!?]|N/A)|@[A-Z]{2}\b|![A-Za-z]|\^[A-Z]|```|sep=.\s*$|track\s+\w+=|browser\s)')
+# Illumina and GEO announce their table on the line before it. Agilent and Affymetrix put smaller tables first.
+_TABLE_FOLLOWS = re.compile(r'(?i)"?(?:\[Data\]|\[Assay\]|!\w+_table_begin)[\s",;]*$')
+_VENDOR_HEADER = re.compile(r'"?(?:FEATURES"?[\t,;]|ProbeSetName"?[\t,;].*Log2Ratio)')
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
+
+
+class Line(NamedTuple):
+    number: int
+    offset: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` is None if the table has none. `rows` are its first few, and `start` the line of the very first."""
+
+    separator: str
+    preamble: list[str]
+    header: list[str] | None
+    rows: list[list[str]]
+    start: Line
+    width: int
+
+
+def find_layout(text: bytes, options: TableOptions, separator: str | None) -> Layout:
+    above, window = _top_lines(text, options.header_line)
+    if not window:
+        raise InputError("The file has no rows of data." if any(line.text for line in above) else "The file is empty.")
+    separator = separator or _find_separator([line.text for line in window])
+    rows = [split(line.text, separator) for line in window]
+    limits.check_limit(max(map(len, rows)), limits.MAX_COLUMNS, "columns")
+    width = _usual_width(rows)
+    if options.header_line is None:
+        at = _find_header(rows, width)
+    else:
+        at = 0 if options.header_line else None
+    if at is None:
+        header = None if options.header_line == 0 else _commented_header(above, separator, width)
+        first = 0 if header or options.header_line == 0 else _skip_titles(rows)
+    else:
+        header, first = rows[at], at + 1
+    if first == len(rows):
+        raise InputError("The file has a header and no rows of data.")
+    rows, start = rows[first:], window[first]
+    preamble = [
+        line.text for line in sorted(above + window[: first if at is None else at]) if line.number < start.number
+    ]
+    width = _usual_width(rows)
+    if header:
+        header = _fit_header(header, rows, width)
+        width = len(header)
+    return Layout(separator, preamble, header, rows, start, width)
+
+
+def split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if '"' in line else None
+    except csv.Error:
+        cells = None
+    return [cell.strip() for cell in cells or line.split(separator, limits.MAX_COLUMNS)]
+
+
+def _lines(text: bytes) -> Iterator[Line]:
+    stream, offset, number = BytesIO(text), 0, 0
+    while line := stream.readline(limits.MAX_LINE_BYTES + 1):
+        number += 1
+        limits.check_limit(len(line), limits.MAX_LINE_BYTES, "bytes in a line")
+        limits.check_limit(number, limits.MAX_HEADER_LINES, "lines of comments or blanks at its top")
+        yield Line(number, offset, line.decode(errors="replace").rstrip("\r\n"))
+        offset += len(line)
+
+
+def _top_lines(text: bytes, header_line: int | None) -> tuple[list[Line], list[Line]]:
+    """The lines known to be no part of the table, and the first of the others."""
+    above: list[Line] = []
+    window: list[Line] = []
+    for line in _lines(text):
+        if header_line and line.number <= header_line:
+            (window if line.number == header_line else above).append(line)
+        elif header_line is None and _TABLE_FOLLOWS.match(line.text):
+            above, window = [*above, *window, line], []
+        elif header_line is None and _VENDOR_HEADER.match(line.text):
+            above, window = [*above, *window], [line]
+        elif _COMMENT.match(line.text) or not line.text.strip('\t ,;"'):
+            if window and (
+                "_table_end" in line.text or (line.text.startswith("#%") and _VENDOR_HEADER.match(window[0].text))
+            ):
+                break
+            above.append(line)
+        else:
+            window.append(line)
+            enough = len(window) >= _FEWEST_LINES and line.offset - window[0].offset > _WINDOW_BYTES
+            if enough or len(window) == _WINDOW_LINES:
+                break
+    return above, window
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The commonest width in the lower half, where titles do not reach."""
+    return Counter(len(row) for row in reversed(rows[len(rows) // 2 :])).most_common(1)[0][0]
+
+
+def _find_separator(lines: list[str]) -> str:
+    lower = lines[len(lines) // 2 :]
+    if 2 * sum("\t" in line.strip(" ") for line in lower) >= len(lower):
+        return "\t"
+    if all(_DECIMAL_COMMA.fullmatch(line.strip()) or "," not in line for line in lines[-len(lower) :]) and not any(
+        "," in line and not _DECIMAL_COMMA.fullmatch(line.strip()) and len(line.split(",")) == 2 for line in lines
+    ):
+        # A bare list with decimal commas is one column, not two.
+        candidates = ";| "
+    else:
+        candidates = ";,| "
+    scores = {separator: _separator_score(lines, separator) for separator in candidates}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best][0] else "\t"
+
+
+def _separator_score(lines: list[str], separator: str) -> tuple[bool, bool, int]:
+    """A separator must split most rows alike. The best gives a header of their width, and then the most numbers."""
+    if not any(separator in line for line in lines[len(lines) // 2 :]):
+        return False, False, 0
+    rows = [split(line, separator) for line in lines]
+    width = _usual_width(rows)
+    alike = [row for row in rows if len(row) == width]
+    n_numbers = sum(is_number(cell) for row in alike for cell in row[:100])
+    has_header = any(not any(map(is_number, row[:100])) and not all(map(is_missing, row)) for row in alike[:1])
+    return width > 1, has_header and n_numbers > 0, n_numbers
+
+
+def _is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell) and bool(re.search(r"[^\W\d_eE]|^[eE]", cell))
+
+
+def _find_header(rows: list[list[str]], width: int) -> int | None:
+    """The row that has usual names, or words above columns of numbers. Samples may be named by numbers."""
+    lower = [row for row in rows[len(rows) // 2 :] if len(row) == width]
+    numeric = [at for at in range(min(width, 200)) if holds_numbers([row[at] for row in lower[-8:]])]
+    best, best_score, seen_data = None, 0, False
+    for at, row in enumerate(rows):
+        if 2 * len(row) < width or (at and row == rows[at - 1]):
+            continue
+        cells = [cell for column, cell in enumerate(row[:200]) if column in numeric or len(row) != width]
+        n_words, n_numbers = len(set(filter(_is_word, cells))), sum(map(is_number, cells))
+        if seen_data and (n_numbers or not n_words):
+            continue
+        below = rows[at + 1] if at + 1 < len(rows) else []
+        n_names = sum(is_usual_name(cell) and cell not in below for cell in row[:200])
+        fits = len(row) >= width - 1 and (len(row) > 1 or width == 1) and (len(row) <= width or n_numbers == 0)
+        is_header = n_names > 0 if seen_data else n_names > 0 or (fits and n_words > n_numbers)
+        score = 2 * n_names + min(n_words, len(numeric)) + fits
+        if is_header and score >= best_score + seen_data:
+            best, best_score = at, score
+        seen_data |= not is_header and len(row) == width and n_numbers > len(numeric) // 2
+    return best
+
+
+def _commented_header(above: list[Line], separator: str, width: int) -> list[str] | None:
+    """PLINK 2, UCSC and numpy start the header with `#`."""
+    for line in reversed(above):
+        if line.text.lstrip('"').startswith("#"):
+            cells = split(re.sub(r'^("?)#+ *', r"\1", line.text), separator)
+            if len(cells) == width and (any(map(is_usual_name, cells)) or (width > 1 and all(map(_is_word, cells)))):
+                return cells
+    return None
+
+
+def _skip_titles(rows: list[list[str]]) -> int:
+    """Without a header, the table starts after any lines that hold one phrase and nothing else."""
+    return next((at for at, row in enumerate(rows) if any(row[1:]) or not _is_word(row[0])), 0)
+
+
+def _fit_header(header: list[str], rows: list[list[str]], width: int) -> list[str]:
+    if len(header) == width - 1 and all(row[-1] for row in rows if len(row) == width):
+        first_cells = [row[0] for row in rows]
+        if len(set(first_cells)) == len(first_cells):
+            # R's write.table gives row names no heading.
+            return ["", *header]
+    while (
+        len(header) > 1 and not header[-1] and not any(row[len(header) - 1 :] and row[len(header) - 1] for row in rows)
+    ):
+        header = header[:-1]
+    return header

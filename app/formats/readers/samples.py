@@ -1,0 +1,124 @@
+"""Which columns of a profile hold values, and what their samples are called."""
+
+import re
+from collections.abc import Collection
+from pathlib import PureWindowsPath
+
+import numpy as np
+import polars as pl
+
+from segfold.app.formats.options import ProfileReadOptions
+from segfold.app.formats.readers import limits, vocabulary
+from segfold.app.formats.readers.dialects import Dialect
+from segfold.app.formats.readers.messages import listed, quoted, tidy_name
+from segfold.app.formats.readers.numbers import MISSING, holds_numbers
+from segfold.app.formats.readers.roles import COORDINATE_ROLES
+from segfold.app.formats.readers.table import Table
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+
+_SUFFIXES = re.compile(
+    r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp))+$"
+)
+_FEWEST_TO_JUDGE = 20
+
+
+def split_names(wanted: list[str], known: Collection[str]) -> list[str]:
+    """A list option may come as one text with commas."""
+    names = (part.strip() for name in wanted for part in ([name] if name in known else name.split(",")))
+    return list(dict.fromkeys(names))
+
+
+def find_value_columns(
+    table: Table, dialect: Dialect, options: ProfileReadOptions, taken: set[str]
+) -> tuple[list[str], bool]:
+    """The columns, and whether they are only what is left over, so that their cells must bear them out."""
+    if options.value_columns:
+        wanted = split_names(options.value_columns, set(table.names))
+        return list(dict.fromkeys(table.find(name, "value_columns") for name in wanted)), False
+    if "value" in dialect.roles:
+        return [dialect.roles["value"]], False
+    free = {name: key for name, key in table.keys.items() if name not in taken}
+    if dialect.all_are_samples:
+        return [name for name in free if table.looks_numeric(name) is not False], False
+    ratios = vocabulary.best_for("value", free)
+    by_sample = [name for name in free if vocabulary.sample_in(name) and not vocabulary.is_annotation(name)]
+    if len(ratios) > 1 and not by_sample:
+        raise ambiguous_values(ratios)
+    if ratios and (not by_sample or vocabulary.is_log_ratio(free[ratios[0]])):
+        return ratios[:1], False
+    if by_sample:
+        return by_sample, False
+    if dialect.value_label:
+        raise InputError(
+            f"This {dialect.name} file has no {dialect.value_label} column. Export it again with one, "
+            f"or name the values with `value_columns`. The columns are {listed(table.names)}.",
+            field="value_columns",
+        )
+    described = set(vocabulary.all_for((*COORDINATE_ROLES, "probe", "sample", "weight"), free))
+    return [
+        name
+        for name, key in free.items()
+        if (key or not table.has_header)
+        and name not in described
+        and not vocabulary.is_annotation(name)
+        and table.looks_numeric(name) is not False
+    ], True
+
+
+def ambiguous_values(candidates: list[str]) -> InputError:
+    return InputError(
+        f"Several columns could hold the values: {listed(candidates)}. Choose with `value_columns`.",
+        field="value_columns",
+    )
+
+
+def numeric_columns(table: Table, frame: pl.DataFrame, names: list[str]) -> list[str]:
+    """A column that is empty at the top may hold remarks further down."""
+
+    def is_numeric(name: str) -> bool:
+        cells = frame[name].drop_nulls()
+        return (
+            holds_numbers(cells.filter(~cells.str.to_lowercase().is_in(list(MISSING))).head(100).to_list()) is not False
+        )
+
+    return [name for name in names if table.looks_numeric(name) or is_numeric(name)]
+
+
+def measured_rows(values: Floats) -> list[int]:
+    """Beside measurements, which have fractions, whole numbers that vary are counts, flags or calls."""
+    if len(values) == 1 or values.shape[1] < _FEWEST_TO_JUDGE:
+        return list(range(len(values)))
+    has_fractions = np.array([(row[:100] % 1 > 0).any() or (row % 1 > 0).any() for row in values])
+    if not has_fractions.any():
+        return list(range(len(values)))
+    return [
+        at
+        for at, row in enumerate(values)
+        if has_fractions[at] or (np.fmin.reduce(row) == np.fmax.reduce(row) and 0 <= row[0] <= 2) or np.isnan(row).all()
+    ]
+
+
+def name_samples(table: Table, dialect: Dialect, columns: list[str]) -> list[str]:
+    """A lone column called `log2` names no sample, so the header or the file does."""
+    first = {columns[0]: table.keys[columns[0]]}
+    if len(columns) == 1 and (not table.has_header or vocabulary.best_for("value", first)):
+        stem = _SUFFIXES.sub("", PureWindowsPath(table.filename or "").name)
+        return [tidy_name(dialect.sample or stem)[: limits.MAX_NAME_LENGTH] or "sample"]
+    names = [tidy_name(vocabulary.sample_in(column) or column) for column in columns]
+    return names if all(names) and len(set(names)) == len(names) else columns
+
+
+def in_natural_order(names: set[str]) -> list[str]:
+    """S2 before S10, whatever the order of the rows."""
+    return sorted(names, key=lambda name: (re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name))
+
+
+def chosen_samples(names: list[str], wanted: list[str] | None) -> list[int]:
+    if not wanted:
+        return list(range(len(names)))
+    places = {name: at for at, name in enumerate(names)}
+    wanted = split_names(wanted, places)
+    if unknown := [name for name in wanted if name not in places]:
+        raise InputError(f"No sample is named {quoted(unknown[0])}. The samples are {listed(names)}.", field="samples")
+    return sorted(places[name] for name in wanted)

@@ -1,0 +1,151 @@
+"""From the scale that values are on to log2 ratios."""
+
+import math
+import re
+
+import numpy as np
+
+from segfold.app.formats.options import Scale
+from segfold.app.formats.readers.dialects import Dialect
+from segfold.app.formats.readers.messages import listed, quoted
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+
+# What CNVkit gives a bin with no reads. It stands for log2(0), which may be a homozygous deletion.
+NO_SIGNAL = -20.0
+
+_FACTORS = {"log2": 1.0, "log10": math.log2(10), "ln": math.log2(math.e)}
+_NEUTRAL = {"ratio": 1.0, "copy_number": 2.0}
+_MISSING_CODES = (-999, -9999)
+_LARGEST_LOG_RATIO = 1e6
+_FEWEST_TO_JUDGE = 20
+_CHOICES = "Say which with `scale`: log2, log10, ln, ratio or copy_number."
+
+
+def find_scale(values: Floats, samples: list[str], keys: list[str], dialect: Dialect, notes: list[str]) -> Scale:
+    """By the format, then by the columns' names, whose `keys` are given, and then by the values."""
+    if dialect.scale:
+        return dialect.scale
+    if len(dialect.scales_named) > 1:
+        raise InputError(f"The header speaks of both log2 and log10 ratios. {_CHOICES}", field="scale")
+    named = {_scale_named(key) for key in keys}
+    if len(named - {None}) > 1:
+        raise InputError(
+            "The columns' names give different scales. Choose columns of one scale with `value_columns`.",
+            field="value_columns",
+        )
+    if (scale := named.pop()) and not named and scale in _FACTORS:
+        return scale
+    judged = values.shape[1] >= _FEWEST_TO_JUDGE or scale is not None or dialect.all_are_samples
+    seen = [_scale_seen(row, name, scale) if judged else "log2" for row, name in zip(values, samples, strict=True)]
+    scales = set(seen) - {None}
+    if "log2" in scales and len(scales) > 1:
+        linear = [name for name, each in zip(samples, seen, strict=True) if each not in (None, "log2")]
+        raise InputError(
+            f"Some columns look like log-ratios, but {listed(linear)} like linear values. "
+            "Choose the samples with `value_columns`, or give their common scale with `scale`.",
+            field="scale",
+        )
+    scale = _scale_seen(values, samples[0], scale) if len(scales) > 1 else scales.pop() if scales else None
+    if scale in _NEUTRAL:
+        notes.append(
+            f"The values are positive and near {_NEUTRAL[scale]:g}, so they were read as scale={scale} and converted to log2."
+        )
+        return scale
+    notes.append("The file does not state its scale, so log2 ratios were assumed. `scale` overrides this.")
+    return "log2"
+
+
+def _scale_named(key: str) -> Scale | None:
+    patterns: dict[Scale, str] = {
+        "log10": "log10",
+        "ln": "^(?:ln|loge)ratio",
+        "log2": "log2|logr$|logrratio|lrr$|^l2r$|^cnlr$",
+        "copy_number": "^(?:total|raw)?(?:copynumber|cn)$",
+        "ratio": "^(?:copy|cn|linear|linearcopy|normali[sz]ed)?ratios?$",
+    }
+    return next((scale for scale, pattern in patterns.items() if re.search(pattern, key)), None)
+
+
+def _scale_seen(values: Floats, sample: str, named: Scale | None) -> Scale | None:
+    """None if the values could be on any scale, as when they are all the same."""
+    # Control-FREEC writes -1 for a missing ratio.
+    negative = np.count_nonzero(values < 0)
+    if negative > values.size // 10 and negative > np.count_nonzero(values == -1):
+        return "log2"
+    present = values[np.isfinite(values)]
+    rest = present[present != -1]
+    if not len(rest) or (named is None and present.min() == present.max()):
+        return None
+    lowest, low, median = np.quantile(rest, [0, 0.2, 0.5])
+    if np.count_nonzero(rest < 0) > 0.02 * len(rest) or (named is None and low < 0.25):
+        return "log2"
+    if named and lowest >= 0 and (named == "ratio" or median > 1.4):
+        return named
+    if lowest >= 0 and 0.7 <= median <= 1.4:
+        return "ratio"
+    if lowest >= 0 and 1.4 < median <= 4:
+        return "copy_number"
+    if median < 0.7 or (lowest < 0 and len(rest) < 1000):
+        return "log2"
+    raise InputError(
+        f"The values of {quoted(sample)} have a median of {median:.3g}, which fits neither log-ratios nor ratios or "
+        f"copy numbers. They may be counts or intensities, which need a reference first. {_CHOICES}",
+        field="scale",
+    )
+
+
+def to_log2(values: Floats, scale: Scale, invert: bool, notes: list[str]) -> Floats:
+    """The result is finite or NaN."""
+    if scale in _NEUTRAL:
+        values = _from_linear(values, scale, notes)
+    elif np.fmin.reduce(values, axis=None) <= max(_MISSING_CODES):
+        values = _replace(
+            values, np.isin(values, _MISSING_CODES), np.nan, "were -999 or -9999, and count as missing", notes
+        )
+        # QDNAseq adds the smallest double to a ratio of 0.
+        values = np.where((values >= -1075) & (values <= -1021), -np.inf, values)
+    factor = _FACTORS.get(scale, 1.0) * (-1 if invert else 1)
+    if factor != 1:
+        with np.errstate(over="ignore"):
+            values = values * factor
+    if (
+        np.fmin.reduce(values, axis=None) < -_LARGEST_LOG_RATIO
+        or np.fmax.reduce(values, axis=None) > _LARGEST_LOG_RATIO
+    ):
+        values = _replace(
+            values,
+            values == -np.inf,
+            NO_SIGNAL,
+            f"have no signal, as in a homozygous deletion, and were set to log2 {NO_SIGNAL:g}",
+            notes,
+        )
+        values = _replace(
+            values,
+            values == np.inf,
+            np.nan,
+            "are infinite, from a reference without signal, and count as missing",
+            notes,
+        )
+        if (largest := np.fmax.reduce(np.abs(values), axis=None)) > _LARGEST_LOG_RATIO:
+            raise InputError(
+                f"A value of size {largest:g} is no log-ratio. Check `value_columns` and `scale`.", field="scale"
+            )
+    return values
+
+
+def _from_linear(values: Floats, scale: Scale, notes: list[str]) -> Floats:
+    values = _replace(
+        values, np.isin(values, (-1, *_MISSING_CODES)), np.nan, "were -1, -999 or -9999, and count as missing", notes
+    )
+    if np.count_nonzero(values < 0) > 0.1 * values.size:
+        raise InputError(f"Many values are negative, which scale={scale} rules out. Check `scale`.", field="scale")
+    with np.errstate(divide="ignore"):
+        return np.log2(np.maximum(values, 0) / _NEUTRAL[scale])
+
+
+def _replace(values: Floats, where: np.ndarray, new: float, why: str, notes: list[str]) -> Floats:
+    if not (count := np.count_nonzero(where)):
+        return values
+    notes.append(f"{count:,} values {why}.")
+    return np.where(where, new, values)

@@ -1,0 +1,112 @@
+"""What columns are usually called. Names are compared in lower case, with letters and digits alone."""
+
+import re
+from collections.abc import Iterable
+
+_BUILD = r"(?:hg\d\d|grch\d\d|b3\d|mm\d\d?)?"
+_UNIT = rf"{_BUILD}(?:in)?(?:bp|kbp?|mbp?)?{_BUILD}"
+_OF = r"(?:chr|chrom|chromosome|chromosomal|genomic|genome|physical|probe|bin|window|map|range|loc|pos|bp|kb|mb|snp)?"
+
+# For each role, patterns from the most to the least telling.
+_ROLES = {
+    "chromosome": [
+        rf"{_BUILD}(?:chromosome|chromosom|chrom|chr|chrm|contig|seqnames?|scaffold)s?(?:name|id|n|no|num|number)?{_BUILD}",
+        "ch|seqid|space|linkagegroup",
+    ],
+    "start": [rf"{_BUILD}{_OF}(?:start|begin)(?:pos|position|loc)?{_UNIT}", "from"],
+    "end": [rf"{_BUILD}{_OF}(?:end|stop)(?:pos|position|loc)?{_UNIT}", "to"],
+    "position": [
+        rf"{_BUILD}{_OF}(?:position|pos|posn|maploc|mapinfo|coordinate|coord)s?(?:base)?{_UNIT}",
+        rf"{_OF}(?:location|loc|midpoint|mid|center|centre){_UNIT}|bp|basepairs?(?:location|position)?|kb|mb",
+    ],
+    "locus": [
+        "chromosomallocation|systematicname",
+        "(?:genomic|chr|chromosome)?(?:locus|location|region|coordinates?|interval|position|pos)",
+    ],
+    "probe": [
+        "(?:probe|probeset|snp|marker|clone|bacclone|reporter)s?(?:name|id)?|idref|compositeelementref",
+        "name|feature|rsid|rs",
+        "id|spot|spotid|bac|bin|binid|target|featureid|ilmnid",
+    ],
+    "sample": ["sampleid", "samples?|samplename", "(?:patient|subject|specimen|individual|cellline|array)(?:id|name)?"],
+    "weight": ["(?:probe|bin)?weights?"],
+    "value": [
+        "(?:denoised)?log2(?:copy|cn|r)?(?:ratios?)?|logrratios?|lrr|logr|l2r",
+        "log(?:10|e)?(?:copy)?ratios?|log10|lnratio|(?:norm|normali[sz]ed|adjusted|corrected)log2?(?:ratio|r)?|cnlr|ratiocorrected",
+        "values?|datavalue|log2(?:fc|foldchange)",
+        "(?:copy|cn|linear|linearcopy|normali[sz]ed)?ratios?",
+        "(?:total|raw)?(?:copynumber|cn)",
+    ],
+}
+_ROLE_PATTERNS = {role: [re.compile(pattern) for pattern in patterns] for role, patterns in _ROLES.items()}
+
+# Numbers that come beside samples and are none themselves.
+_ANNOTATION = re.compile(
+    r"gc(?:content|percent|pct|frac|fraction|score)?|(?:percent|pct)gc|map|mappability|blacklist|bases|residual|use"
+    r"|rmask|spread|(?:row|col|column|block|feature|probe)(?:num|number|no|index)?|index(?:level\d)?|idx|unnamed\d+|order"
+    r"|(?:bin|probe)?(?:length|len|width|size)|strand|arm|(?:cyto)?band|gene(?:id|name|symbol)?s?|entrez(?:gene)?(?:id)?"
+    r"|cm|[pq](?:val|value)|fdr|sd|se|stdev|stderr|variance|quality|qual|qc|pfb|maf|af|vaf|theta|nprobes|intensityonly"
+    r"|(?:abs|absolute|cum|cumulative)(?:pos|position)|(?:seg|segment)(?:mean|median|id)|fitted|loh|cnstate|state|address"
+    r"|.*(?:baf|allelefreq|allelefrequency|allelefraction|alleledifference|allelicdifference|allelepeaks\d?|gtype|genotype"
+    r"|depth|coverage|reads|counts?|flags?|calls?|smoothsignal|weightedlog2ratio|error)"
+)
+_ANNOTATION_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:baf|vaf|maf|gc|flag)(?:$|[^a-z0-9])")
+# PennCNV and GenomeStudio write `S1.Log R Ratio`, ChAS `Log2Ratio (S1.cychp)`, and scripts `S1_log2` or `log2_S1`.
+_MEASURE = r"(?:log[ ._]?(?:r[ ._]?ratio|(?:2|10)?[ ._]?(?:copy[ ._]?)?ratio|2|10|r)|lrr)"
+_SAMPLE_AND_MEASURE = re.compile(
+    rf"(?i)(.+?)[ ._:-]+\(?{_MEASURE}\)?|{_MEASURE}[ ._:-]*\((.+)\)|{_MEASURE}[ ._:-]+(.+)"
+)
+_DERIVED = re.compile(r"(?i)weighted|smooth(?:ed)?|seg(?:ment|mented)?|fitted|mean|median|error|sd|se|p[ ._]?value")
+
+P_VALUE = re.compile(
+    r"(?:raw|unadj|unadjusted|uncorrected|nominal|nom)?p(?:val|value)?s?(?:raw|unadj|unadjusted|nominal)?|unadj|pr(?:t|z|f|chi|chisq)"
+)
+LOG_P_VALUE = re.compile(r"(?:neg|minus|m|n)?log(?:10)?p(?:val|value)?")
+ADJUSTED = re.compile(
+    r".*(?:(?<!un)adj|fdr|fwer|bonf|holm|sidak|hochberg|(?<!un)corr|qval).*|q|svalue|p?b[hy]|bhp.*|p(?:val|value)b[hy]"
+)
+
+
+def key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def best_for(role: str, keys: dict[str, str]) -> list[str]:
+    """The columns whose names suit the role best. `keys` maps each name to its key."""
+    for pattern in _ROLE_PATTERNS[role]:
+        if found := [name for name, name_key in keys.items() if pattern.fullmatch(name_key)]:
+            return found
+    return []
+
+
+def all_for(roles: Iterable[str], keys: dict[str, str]) -> list[str]:
+    patterns = [pattern for role in roles for pattern in _ROLE_PATTERNS[role]]
+    return [name for pattern in patterns for name, name_key in keys.items() if pattern.fullmatch(name_key)]
+
+
+_ANY_NAME = re.compile("|".join([*(pattern for each in _ROLES.values() for pattern in each), P_VALUE.pattern]))
+
+
+def is_usual_name(name: str) -> bool:
+    return bool(_ANY_NAME.fullmatch(key(name)))
+
+
+def is_annotation(name: str) -> bool:
+    return bool(_ANNOTATION.fullmatch(key(name)) or _ANNOTATION_WORD.search(name))
+
+
+def sample_in(name: str) -> str | None:
+    """The sample's part of a name that also says that the column holds log-ratios."""
+    if any(pattern.fullmatch(key(name)) for pattern in _ROLE_PATTERNS["value"]):
+        return None
+    match = _SAMPLE_AND_MEASURE.fullmatch(name)
+    sample = match and match[match.lastindex or 0]
+    return sample if sample and not _DERIVED.fullmatch(sample) else None
+
+
+def p_value_columns(keys: dict[str, str]) -> list[str]:
+    return [name for name, name_key in keys.items() if P_VALUE.fullmatch(name_key) or LOG_P_VALUE.fullmatch(name_key)]
+
+
+def is_log_ratio(name_key: str) -> bool:
+    return any(pattern.fullmatch(name_key) for pattern in _ROLE_PATTERNS["value"][:2])
