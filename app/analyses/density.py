@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 class DensityOptions(ValueReadOptions):
     method: Method = Field(
-        "regular",
-        description="A histogram with equal bins, or unequal ones by Lpo (`irregular`) or V-fold (`two_step`); "
-        "or a Gaussian kernel.",
+        "kernel",
+        description="A Gaussian kernel, or a histogram: of equal bins (`regular`), or of unequal ones chosen by Lpo "
+        "(`irregular`) or by V-fold cross-validation (`two_step`).",
     )
     p: int | None = Field(
         None, ge=1, description="How many values are left out. By default, chosen for each histogram; 1 for a kernel."

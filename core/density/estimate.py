@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Floats
 from segfold.core.density import gaussian, histograms
 from segfold.core.density.results import MAX_BINS, DensityEstimate, DensityFit, Method, RiskCurve
-from segfold.core.density.sample import as_numbers, spread_ties
+from segfold.core.density.sample import as_numbers, check_left_out, spread_ties
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
 
@@ -19,7 +19,7 @@ _DEFAULT_CELLS = 200
 def estimate_density(
     values: ArrayLike,
     *,
-    method: Method = "regular",
+    method: Method = "kernel",
     p: int | None = None,
     max_bins: int | None = None,
     folds: int = 5,
@@ -46,12 +46,14 @@ def estimate_density(
     # On [0, 1], no unit of measurement is large or small enough to overflow the risks.
     sample -= start
     sample /= end - start
+    unit_step = step / (end - start)
     if method == "kernel":
-        fit = _kernel(sample, p or 1, start, end, monitor)
+        fit = _kernel(sample, p or 1, unit_step, start, end, monitor)
     else:
-        fit = _histogram(sample, _candidates(sample, method, p, max_bins, folds, monitor), start, end)
+        n_bins = max_bins or _supported_bins(n, unit_step, method)
+        fit = _histogram(sample, _candidates(sample, method, p, n_bins, folds, monitor), start, end)
     monitor.progress = 1.0
-    warnings = _warnings(fit.risk_curve, step if step * n > 10 * (end - start) else 0.0)
+    warnings = _warnings(fit, step if unit_step * n > 10 else 0.0)
     return DensityEstimate(**vars(fit), method=method, n=n, n_missing=numbers.size - n, warnings=warnings)
 
 
@@ -77,7 +79,6 @@ def check_sample(
         ("values", size < 1e150, "finite, and below 1e150 in size"),
         ("values", most - least > max(1e-150, 1e-13 * size), "spread wider than their own rounding errors"),
         ("method", method in get_args(Method), f"one of {', '.join(get_args(Method))}"),
-        ("p", p is None or 1 <= p < n, f"between 1 and {n - 1:,}, one less than the number of values"),
         ("p", p is None or method != "two_step", "left out for the two_step method, which uses `folds`"),
         ("max_bins", max_bins is None or 1 <= max_bins <= MAX_BINS, f"between 1 and {MAX_BINS:,}"),
         ("folds", method != "two_step" or 2 <= folds <= n, f"between 2 and the {n:,} values"),
@@ -87,20 +88,23 @@ def check_sample(
     ):
         if not valid:
             raise InputError(f"`{name}` must be {wanted}.", field=name)
-    return n
+    return check_left_out(1 if p is None else p, n)
+
+
+def _supported_bins(n: int, step: float, method: Method) -> int:
+    """The usual bound for n values, with no bin narrower than the step that they were rounded to."""
+    most = min(n / math.log(n), MAX_BINS if method == "regular" else _DEFAULT_CELLS)
+    return max(round(1 / max(step, 1 / most)), 1)
 
 
 def _candidates(
-    sample: Floats, method: Method, p: int | None, max_bins: int | None, folds: int, monitor: Monitor
+    sample: Floats, method: Method, p: int | None, max_bins: int, folds: int, monitor: Monitor
 ) -> histograms.Candidates:
-    # The usual bound on the number of bins that n values can support.
-    supported = int(sample.size / math.log(sample.size))
     if method == "regular":
-        return histograms.regular(sample, max_bins or min(supported, MAX_BINS), p)
-    n_cells = max_bins or min(supported, _DEFAULT_CELLS)
+        return histograms.regular(sample, max_bins, p)
     if method == "irregular":
-        return histograms.irregular(sample, n_cells, p, monitor)
-    return histograms.two_step(sample, n_cells, folds, monitor)
+        return histograms.irregular(sample, max_bins, p, monitor)
+    return histograms.two_step(sample, max_bins, folds, monitor)
 
 
 def _histogram(sample: Floats, candidates: histograms.Candidates, start: float, end: float) -> DensityFit:
@@ -118,8 +122,8 @@ def _histogram(sample: Floats, candidates: histograms.Candidates, start: float, 
     )
 
 
-def _kernel(sample: Floats, p: int, start: float, end: float, monitor: Monitor) -> DensityFit:
-    bandwidths, risks = gaussian.bandwidth_risks(sample, p, monitor)
+def _kernel(sample: Floats, p: int, step: float, start: float, end: float, monitor: Monitor) -> DensityFit:
+    bandwidths, risks = gaussian.bandwidth_risks(sample, p, step, monitor)
     span, best = end - start, int(risks.argmin())
     monitor.check()
     x, density = gaussian.kernel_curve(sample, bandwidths[best])
@@ -134,14 +138,15 @@ def _kernel(sample: Floats, p: int, start: float, end: float, monitor: Monitor) 
     )
 
 
-def _warnings(curve: RiskCurve, step: float) -> list[str]:
-    warnings = []
+def _warnings(fit: DensityFit, step: float) -> list[str]:
+    curve, warnings = fit.risk_curve, []
+    from_finest = curve.chosen if fit.bandwidth else len(curve.values) - 1 - curve.chosen
     if step:
         warnings.append(f"The values come in steps of about {step:.3g}, so equal ones were spread over one step.")
-    from_finest = curve.chosen if curve.parameter == "bandwidth" else len(curve.values) - 1 - curve.chosen
-    if from_finest < len(curve.values) // 20:
-        warnings.append(
-            "The estimate is about the finest that was tried, so it may hide detail. "
-            "Outliers, a spike or many equal values can cause this."
-        )
+    elif from_finest < len(curve.values) // 20:
+        warnings.append("The estimate is about the finest that was tried, so it may hide detail, such as a spike.")
+    if fit.edges:
+        widths = np.diff(fit.edges)
+        if ((fit.density * widths > 0.45) & (widths < widths.sum() / 20)).any():
+            warnings.append("One narrow bin holds much of the sample. If outliers are the cause, use the kernel.")
     return warnings

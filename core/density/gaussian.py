@@ -10,8 +10,8 @@ from segfold.core.monitor import Monitor
 # In bandwidths: beyond this a kernel, or its convolution with itself, counts for nothing.
 _REACH = 9
 _MAX_CELLS = 1 << 19
-_CELLS_IN_WIDEST = 2048
-_CELLS_IN_NARROWEST = 3
+_CELLS_IN_WIDEST = 4096
+_CELLS_IN_NARROWEST = 8
 _N_POINTS = 512
 
 
@@ -32,15 +32,18 @@ class PairDistances:
         return float((norm - np.sqrt(2 / np.pi) * (weighted * convolved).sum()) / bandwidth)
 
 
-def bandwidth_risks(sorted_values: Floats, p: int, monitor: Monitor) -> tuple[Floats, Floats]:
-    """Ascending bandwidths and their Lpo risks: a wide scan, and a fine one about its minimum."""
+def bandwidth_risks(sorted_values: Floats, p: int, step: float, monitor: Monitor) -> tuple[Floats, Floats]:
+    """Ascending bandwidths and their Lpo risks: a wide scan, and a fine one about its minimum.
+
+    None is so narrow as to show the `step` that the values were rounded to.
+    """
     quartiles = np.diff(sorted_values[[sorted_values.size // 4, 3 * sorted_values.size // 4]])[0]
     scale = min(sorted_values.std(), quartiles / 1.349 if quartiles > 1e-9 else np.inf)
     # Four times what suits a normal density, which is about the smoothest there is.
-    widest = 4.25 * scale * (sorted_values.size - p) ** -0.2
+    widest = max(4.25 * scale * (sorted_values.size - p) ** -0.2, 2 * step)
     pairs = binned_pairs(sorted_values, widest)
     monitor.check()
-    scan = np.geomspace(min(_CELLS_IN_NARROWEST * pairs.distances[1], widest / 4), widest, 64)
+    scan = np.geomspace(np.clip(_CELLS_IN_NARROWEST * pairs.distances[1], step / 2, widest / 4), widest, 64)
     risks = {bandwidth: pairs.lpo_risk(bandwidth, p) for bandwidth in scan}
     best = int(np.argmin(list(risks.values())))
     for bandwidth in np.geomspace(scan[max(best - 1, 0)], scan[min(best + 1, scan.size - 1)], 20)[1:-1]:
@@ -59,7 +62,7 @@ def binned_pairs(sorted_values: Floats, widest: float) -> PairDistances:
     size = 1 << (counts.size + n_lags).bit_length()
     pairs = 2 * np.fft.irfft(np.abs(np.fft.rfft(counts, size)) ** 2, size)[:n_lags]
     pairs[0] = pairs[0] / 2 - sorted_values.size
-    return PairDistances(sorted_values.size, cell * np.arange(n_lags), pairs)
+    return PairDistances(sorted_values.size, cell * np.arange(n_lags, dtype=float), pairs)
 
 
 def kernel_curve(sorted_values: Floats, bandwidth: float) -> tuple[Floats, Floats]:

@@ -18,6 +18,21 @@ def as_numbers(values: ArrayLike, name: str) -> Floats:
     return np.ascontiguousarray(numbers)
 
 
+def finite_columns(**columns: ArrayLike) -> list[Floats]:
+    numbers = [as_numbers(column, name) for name, column in columns.items()]
+    for name, column in zip(columns, numbers, strict=True):
+        if column.size != numbers[0].size or not np.isfinite(column).all():
+            raise InputError(f"`{name}` must have a finite number for each point.", field=name)
+    return numbers
+
+
+def check_left_out(p: int, n: int) -> int:
+    """Returns n, once p of n values can be left out."""
+    if not 1 <= p < n:
+        raise InputError(f"`p` must be at least 1, and less than the {n:,} values.", field="p")
+    return n
+
+
 def spread_ties(sorted_values: Floats, lower: float, upper: float) -> tuple[Floats, float]:
     """Spread equal values evenly over the step they were rounded to, and return that step, or 0 without ties.
 

@@ -7,7 +7,7 @@ import numpy as np
 from segfold.core.arrays import Floats
 
 # Exact tests reach 1 by adding probabilities, and fall short of it by a few rounding errors.
-_NEARLY_ONE = 1 - 1e-13
+NEARLY_ONE = 1 - 1e-13
 _SMALLEST_LOOKED_AT = 100_000
 
 
@@ -22,7 +22,7 @@ class Distribution:
     @classmethod
     def of(cls, sorted_values: Floats, m: int) -> "Distribution":
         """Of the m tests, those that are not listed count as p = 1."""
-        values = sorted_values[: sorted_values.searchsorted(_NEARLY_ONE)]
+        values = sorted_values[: sorted_values.searchsorted(NEARLY_ONE)]
         return cls(values, m - values.size, _rounding_step(sorted_values))
 
     @property
@@ -41,6 +41,16 @@ class Distribution:
         n_tied = values.searchsorted(upper, "right") - n_below
         passed = np.divide(at - lower, upper - lower, out=np.zeros(at.shape), where=upper > lower)
         return np.asarray((n_below + n_tied * passed) / values.size)
+
+    def excess_beyond(self, edge: float, height: float) -> float:
+        """The share of the values right of `edge` that lies above a density of `height`."""
+        return float(1 - self.share_below(np.array([edge]))[0] - height * (1 - edge))
+
+    def is_discrete(self, start: float, end: float) -> bool:
+        """Whether most values between two edges repeat another."""
+        first, stop = self.values.searchsorted([self.p_value_at(start), self.p_value_at(end)])
+        inside = self.values[first:stop]
+        return bool(2 * np.count_nonzero(inside[1:] == inside[:-1]) >= inside.size)
 
     def p_value_at(self, edge: float) -> float:
         return 1.0 if edge == 1 else edge * float(self.values[-1])

@@ -14,7 +14,7 @@ _BLOCK = 1 << 16
 
 @dataclass(frozen=True)
 class Ranking:
-    """`values[i]` is row `rows[i]` of the `n_rows` given. Missing values are left out."""
+    """`values[i]` is row `rows[i]` of the `n_rows` given. Missing values are left out, and -0.0 is 0."""
 
     values: Floats
     rows: Integers
@@ -56,4 +56,5 @@ def rank(p_values: Floats, monitor: Monitor) -> Ranking:
     # Values that share their leading bits may be out of order, so no block may part them.
     starts = keys.searchsorted(keys[::_BLOCK] & ~row_mask).tolist()
     map_in_threads(unpack, [slice(*ends) for ends in pairwise([*starts, keys.size])])
+    values[: values.searchsorted(0.0, "right")] = 0.0
     return Ranking(values, rows, n)

@@ -36,9 +36,12 @@ def _benjamini_hochberg(ranking: Ranking, m: int, rounding_step: float, monitor:
     least_later = np.minimum.accumulate([1.0, *reversed(least)])[::-1]
 
     def adjust(at: int) -> None:
-        descending = ratios(pieces[at])[::-1]
-        descending[0] = min(descending[0], least_later[at])
-        adjusted[ranking.rows[pieces[at]]] = np.fmin.accumulate(descending)[::-1]
+        values = ratios(pieces[at])
+        values[-1] = min(values[-1], least_later[at])
+        # The bits order as the numbers do, and a running minimum of integers is four times as fast.
+        descending = values.view(np.int64)[::-1]
+        np.minimum.accumulate(descending, out=descending)
+        adjusted[ranking.rows[pieces[at]]] = values
 
     map_in_threads(adjust, range(len(pieces)))
     return adjusted

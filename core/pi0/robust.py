@@ -46,18 +46,30 @@ def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fi
     if lacks_small_values(distribution, wide.start, wide.end):
         return _give_up("small p-values are scarcer than large ones, so the tests look conservative or discrete")
 
-    # A p-value of 1 is a null, unless it ends a tail of effects in the direction that was not tested.
-    u_shaped = shape == "free" and rise is not None and rise.is_right_tail
-    pi0 = wide.height * n / m / distribution.top if u_shaped else (wide.height * n + distribution.n_ones) / m
+    # Effects in the direction that was not tested run smoothly up to 1. Discrete tests jump to it.
+    u_shaped = rise is not None and rise.is_right_tail and distribution.top > 0.99
+    warnings = [_describe(rise, u_shaped, distribution, shape)] if rise else []
+    if u_shaped and shape == "free":
+        pi0 = with_hump = wide.height * n / m / distribution.top
+    else:
+        pi0 = (wide.height * n + distribution.n_ones) / m
+        with_hump = pi0 + max(distribution.excess_beyond(wide.end, wide.height), 0.0) * n / m
+        # The nulls of discrete tests lie in lumps, so no stretch shows their level and all the lumps count.
+        if distribution.is_discrete(wide.start, wide.end):
+            pi0 = with_hump
+        if distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
+            warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and count as nulls.")
     pi0 = min(max(pi0, floor, _LEAST_FREE_PI0 if shape == "free" else 1 / m), 1.0)
 
-    warnings = [_describe(rise, distribution, shape)] if rise else []
-    if not u_shaped and distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
-        warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and are counted as nulls.")
+    if pi0 < 0.1:
+        warnings.append("Hardly any test looks null. If the list was filtered, give the number of tests as `n_tests`.")
+
+    # As wide as for a bin of half the range at most, which allows for the bin having been chosen.
+    width = min(wide.end - wide.start, 0.5)
+    low, high = confidence_interval(pi0, width, m)[0], confidence_interval(min(max(pi0, with_hump), 1), width, m)[1]
     return Pi0Fit(
         pi0=pi0,
-        # Widened to that of a bin half the range, which allows for the bin having been chosen.
-        interval=confidence_interval(pi0, min(wide.end - wide.start, 0.5), m),
+        interval=(low, high),
         shape=shape,
         lambda_=distribution.p_value_at(wide.start),
         mu=distribution.p_value_at(wide.end),
@@ -81,17 +93,17 @@ def _median_bin(distribution: Distribution, shape: Shape, rise: Rise | None) -> 
     ends = np.array([(wide.start, wide.end) for wide in winners])
     ends += _MARGIN[shape] * np.diff(ends) * np.where((ends > 0) & (ends < 1), (1, -1), 0)
     shares = np.diff(distribution.share_below(ends))[:, 0]
-    median = np.argsort(shares / np.diff(ends)[:, 0], kind="stable")[len(winners) // 2]
+    median = int(np.argsort(shares / np.diff(ends)[:, 0], kind="stable")[len(winners) // 2])
     start, end = ends[median].tolist()
     return replace(winners[median], start=start, end=end, share=float(shares[median]))
 
 
-def _describe(rise: Rise, distribution: Distribution, shape: Shape) -> str:
-    if rise.is_right_tail:
+def _describe(rise: Rise, u_shaped: bool, distribution: Distribution, shape: Shape) -> str:
+    if u_shaped:
         finding = "The p-values pile up near 1, as those of one-sided tests do when effects go both ways."
     else:
         centre = distribution.p_value_at((rise.start + rise.end) / 2)
         finding = f"The p-values have a hump near {centre:.2g}, as those of tests with low counts do."
     if shape == "pinned":
         return f"{finding} The pinned shape does not suit them."
-    return f"{finding} π₀ is read from the flat stretch before that."
+    return f"{finding} π₀ is read from the flat stretch before that, so more of the tests may be null than it says."

@@ -42,4 +42,4 @@ def simulate_z_tests(m: int, seed: Seed, pi0: float = 0.8, effect: float = 3.0) 
 
 
 def _upper_tail(z: Floats) -> Floats:
-    return np.fromiter(map(math.erfc, z / math.sqrt(2)), float, z.size) / 2
+    return np.fromiter((math.erfc(x) / 2 for x in z / math.sqrt(2)), float, z.size)

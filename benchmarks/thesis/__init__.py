@@ -1,0 +1,1 @@
+"""The thesis's simulations, run again beside its published figures."""
