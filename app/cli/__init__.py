@@ -1,5 +1,9 @@
 """The `segfold` command."""
 
+import atexit
+import gc
+import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -21,29 +25,58 @@ COMMANDS = {
     "keys": ("service", "Create, list and revoke API keys."),
     "submit": ("submit", "Run an analysis on a server, and download its result."),
 }
+_LONG_LIVED = ("serve", "worker")
+_KILLED_BY = 128
 
 
 def main() -> NoReturn:
-    status = run(sys.argv[1:])
-    sys.exit(status)
+    arguments = sys.argv[1:]
+    if _command_name(arguments) in _LONG_LIVED:
+        sys.exit(run(arguments))
+    # A short run is mostly imports, whose objects the collector would go through again and again for nothing.
+    gc.disable()
+    # As an exception, a scheduler's SIGTERM removes a half-written output, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(_KILLED_BY + number))
+    # A filter ends quietly when its reader has left, but a client has to outlive a closed socket.
+    if _command_name(arguments) != "submit" and hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        status = run(arguments)
+    except SystemExit as stop:
+        status = int(stop.code or 0)
+    # Clean up, but neither wait for abandoned work nor spend time taking the interpreter apart.
+    atexit._run_exitfuncs()
+    os._exit(status)
 
 
 def run(arguments: list[str]) -> int:
     """Carry out one command line and return its exit status."""
+    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
+    try:
+        app = _application(_command_name(arguments))
+        status = app(arguments or ["--help"], prog_name="segfold", standalone_mode=False, **settings)
+        sys.stdout.flush()
+        return status or 0
+    except KeyboardInterrupt:
+        return _KILLED_BY + signal.SIGINT
+    except Exception as error:
+        return report_failure(error)
+
+
+def _command_name(arguments: list[str]) -> str | None:
+    return next((word for word in arguments if not word.startswith("-")), None)
+
+
+def _application(asked_for: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_segfold)
-    asked_for = next((word for word in arguments if not word.startswith("-")), None)
     for name, (module, summary) in COMMANDS.items():
         command = getattr(import_module(f"{__name__}.{module}"), name) if name == asked_for else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:
             app.command(name, help=summary, epilog=command.__doc__)(command)
-    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
-    try:
-        return app(arguments or ["--help"], prog_name="segfold", standalone_mode=False, **settings) or 0
-    except Exception as error:
-        return report_failure(error)
+    return app
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,10 +1,11 @@
 """A command's files: what it reads, and where and in which format it writes."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -14,6 +15,7 @@ from segfold.app.analyses.analysis import Analysis
 from segfold.app.cli.messages import UsageError
 from segfold.app.cli.progress import watch
 from segfold.app.formats.datasets import Source
+from segfold.app.formats.readers.limits import MAX_BYTES, check_limit
 from segfold.app.formats.writers.files import replacing
 
 STANDARD_STREAM = Path("-")
@@ -39,7 +41,19 @@ def format_option(analysis: Analysis[Any, Any, Any, Any]) -> Any:
 
 
 def read_source(path: Path) -> Source:
-    return Source(sys.stdin.buffer.read()) if path == STANDARD_STREAM else Source(path.read_bytes(), path.name)
+    """A file past the limit is refused unread, and a stream once it has gone past it."""
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
+        check_limit(os.fstat(stream.fileno()).st_size, MAX_BYTES, "bytes")
+        content = stream.read() if path.is_file() else _read_to_limit(stream)
+    return Source(content, None if path == STANDARD_STREAM else path.name)
+
+
+def _read_to_limit(stream: BinaryIO) -> bytes:
+    content = io.BytesIO()
+    while block := stream.read(1 << 20):
+        content.write(block)
+        check_limit(content.tell(), MAX_BYTES, "bytes")
+    return content.getvalue()
 
 
 def choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, output: Path) -> str:

@@ -9,7 +9,7 @@ import typer
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from segfold.app.cli.messages import UsageError, flag
+from segfold.app.cli.messages import OPTION_NAMES, UsageError, flag
 
 Command = TypeVar("Command", bound=Callable[..., None])
 Model = TypeVar("Model", bound=BaseModel)
@@ -20,10 +20,12 @@ _PLACEHOLDERS = {int: "INTEGER", float: "NUMBER"}
 def with_flags(model: type[BaseModel]) -> Callable[[Command], Command]:
     """Give a command that ends in `**flags` one flag for each of the model's fields."""
 
+    OPTION_NAMES.update(model.model_fields)
+
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
         own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
-        added = [_parameter(field.alias or name, field) for name, field in model.model_fields.items()]
+        added = [_parameter(name, field) for name, field in model.model_fields.items()]
         command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
         return command
 

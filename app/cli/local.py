@@ -7,7 +7,7 @@ from typing import Any
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.cli.files import check_output, choose_format, read_source, write_output
 from segfold.app.cli.flags import parse_flags
-from segfold.app.cli.messages import warn_about
+from segfold.app.cli.messages import comment_on
 from segfold.app.cli.progress import in_background, watch
 from segfold.app.formats.writers.samples import choose_sample
 
@@ -24,20 +24,20 @@ def analyse(
     load_engine: Callable[[], None] | None = None,
 ) -> None:
     options = parse_flags(analysis.options, flags)
-    export = analysis.exports[choose_format(analysis, format_name, output)]
+    chosen_format = choose_format(analysis, format_name, output)
     check_output(output, file, probe_map)
-    sources = [read_source(file), read_source(probe_map) if probe_map else None]
 
     from segfold.core.monitor import Monitor
 
     # polars reads without the GIL, so a large file leaves time for the engine to load.
     engine = in_background(load_engine or (lambda: None))
-    # Popping lets the file's bytes go as soon as they are read.
-    data = watch("Reading", lambda: analysis.read(sources.pop(0), options, sources.pop()))
+    data = watch(
+        "Reading", lambda: analysis.read(read_source(file), options, read_source(probe_map) if probe_map else None)
+    )
     analysis.check(data, options)
     watch("Loading the engine", engine.result)
     monitor = Monitor()
     result = watch("Computing", lambda: analysis.run(data, options, monitor), lambda: monitor.progress)
     result = choose_sample(result, sample)
-    write_output(output, "Writing", lambda out: export.write(result, lambda: data, out))
-    warn_about(result)
+    write_output(output, "Writing", lambda out: analysis.exports[chosen_format].write(result, lambda: data, out))
+    comment_on(result, chosen_format)

@@ -10,6 +10,9 @@ from segfold.core.errors import InputError
 FAILED = 1
 BAD_USAGE = 2
 
+# Backticks hold values as well as options. Each command adds the names of its own options here.
+OPTION_NAMES = {"format", "probe_map", "sample"}
+
 
 class UsageError(typer.TyperException):
     exit_code = BAD_USAGE
@@ -32,7 +35,12 @@ def warn(message: str) -> None:
     say(f"warning: {_with_flags(message)}")
 
 
-def warn_about(result: object) -> None:
+def comment_on(result: object, format_name: str) -> None:
+    """Say what the output has no place for: the warnings, and beside a table of q-values, π₀ itself."""
+    from segfold.app.formats.pi0_documents import Pi0Findings
+
+    if isinstance(result, Pi0Findings) and (format_name != "json" or sys.stderr.isatty()):
+        say(f"π₀ = {result.pi0:.4f}; {result.n_rejected:,} of {result.m:,} rejected at FDR {result.fdr_level:g}")
     for warning in getattr(result, "warnings", []):
         warn(warning)
     for sample in getattr(result, "samples", []):
@@ -62,12 +70,13 @@ def report_failure(error: Exception) -> int:
 
 def _with_flags(message: str) -> str:
     """Messages are shared with the API, and name an option in backticks as `value_columns` or `exact=true`."""
-    return re.sub(r"`([a-z][a-z0-9_]*)(?:=([^`]*))?`", lambda found: _spelled(found[1], found[2]) or found[0], message)
+    return re.sub(r"`(\w+)(?:=([^`]*))?`", _spelled_as_flag, message)
 
 
-def _spelled(option: str, value: str | None) -> str | None:
-    if option == "none":
-        return None
+def _spelled_as_flag(mention: re.Match[str]) -> str:
+    option, value = mention.groups()
+    if option not in OPTION_NAMES:
+        return mention[0]
     if value in (None, "true", "false"):
         return flag(f"no_{option}" if value == "false" else option)
     return f"{flag(option)} {value}"

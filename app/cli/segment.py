@@ -1,8 +1,8 @@
 """`segfold segment`."""
 
-from functools import cache
 from typing import Annotated, Any
 
+from segfold.app.analyses.compilation import announcing_compilation
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, ProbeMap, Sample, format_option
 from segfold.app.cli.flags import with_flags
@@ -26,24 +26,5 @@ def segment(
 
 
 def _load_engine() -> None:
-    _announce_compilation()
-    SEGMENTATION.warm_up()
-
-
-@cache
-def _announce_compilation() -> None:
-    """numba raises this event only for a kernel that is not in its cache on disk."""
-    from numba.core import event
-
-    class Announcer(event.Listener):  # type: ignore[misc]
-        announced = False
-
-        def on_start(self, _event: object) -> None:
-            if not self.announced:
-                self.announced = True
-                say("compiling the engine for this machine. This happens once and takes up to half a minute.")
-
-        def on_end(self, _event: object) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())
+    with announcing_compilation(say):
+        SEGMENTATION.warm_up()

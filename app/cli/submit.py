@@ -23,7 +23,7 @@ from segfold.app.cli.files import (
     write_output,
 )
 from segfold.app.cli.flags import parse_flags, with_flags
-from segfold.app.cli.messages import UsageError, say, warn, warn_about
+from segfold.app.cli.messages import UsageError, comment_on, say, warn
 from segfold.app.cli.progress import watch
 from segfold.app.client import DEFAULT_URL, Client, ClientError, ServerError
 from segfold.app.formats.options import Kind
@@ -141,4 +141,4 @@ def _collect(
     watch("Waiting", lambda: client.wait(job.id, timeout=timeout, on_progress=listener), lambda: seen[0].progress)
     result = choose_sample(client.result(job.id, ANALYSES[job.kind].result), sample)
     write_output(output, "Downloading", lambda out: client.download(job.id, out, format_name, sample=sample))
-    warn_about(result)
+    comment_on(result, format_name)

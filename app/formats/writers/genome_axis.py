@@ -30,11 +30,12 @@ class GenomeAxis:
         self._index = {profile.chromosome_names[at]: at for at in indexes}
         self._names = [caption(bare_name(name), 20) for name in self._index]
         self.length = float(self._edges[-1])
-        self._unit, unit_name = (1e6, "Mb") if self.length > 1e5 else (1, "position")
+        self._unit = 10**6 if self.length > 1e5 else 1
+        unit_name = "position" if self._unit == 1 else "Mb"
         self.label = "Chromosome" if len(indexes) > 1 else f"Chromosome {self._names[0]} ({unit_name})"
 
     def places(self, chromosomes: NDArray[np.integer], positions: NDArray[np.integer]) -> Floats:
-        return self._offsets[chromosomes] + positions
+        return np.asarray(self._offsets[chromosomes] + positions)
 
     def spans(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
         rows = [(self._index[segment.chromosome], segment.start, segment.end) for segment in segments]

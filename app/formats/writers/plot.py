@@ -58,8 +58,8 @@ def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: F
     present = np.isfinite(values)
     places, values = places[present], values[present]
     means = np.array([segment.mean for segment in sample.segments])
-    bulk = np.quantile(values[:: len(values) // 100_000 + 1], [0.002, 0.998]) if len(values) else []
-    low, high = max(min(-1.0, *bulk, *(means - 0.3), 0), _FLOOR), max(1.0, *bulk, *(means + 0.3), 0)
+    bulk = np.quantile(values[:: len(values) // 100_000 + 1], [0.002, 0.998])
+    low, high = max(min(-1.0, *bulk, *(means - 0.3)), _FLOOR), max(1.0, *bulk, *(means + 0.3))
     _draw_probes(axes, places / genome.length, (values.clip(low, high) - low) / (high - low), genome, (low, high))
     axes.axhline(0, color="#666666", linewidth=0.5)
     starts, ends = genome.spans(sample.segments)

@@ -1,17 +1,23 @@
 """Any data frame as TSV or as a workbook, safe to open in a spreadsheet."""
 
+import io
 from collections.abc import Mapping
 from datetime import datetime
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import polars as pl
 
 from segfold.app.formats.writers.text import BREAKS, FORMULA, HARMLESS, MISSING, safe_labels, write_rows
 from segfold.core.errors import LimitError
+from segfold.core.threads import map_in_threads
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767
+# Nearly every cell matches this, which settles a column in one pass instead of three.
+_PLAIN = r"^(?:[0-9A-Za-z_.][ -~]*|-[0-9.]+(?:[eE][+-]?[0-9]+)?)$"
+_MANY_ROWS = 50_000
 _WIDEST_COLUMN = 60
 _ROWS_MEASURED = 200
 
@@ -20,22 +26,31 @@ def write_tsv(frame: pl.DataFrame, out: BinaryIO, *, header: bool = True, decima
     """Missing numbers become NA and missing text an empty cell. Floats keep every digit unless `decimals` is given."""
     if header:
         write_rows([safe_labels(frame.columns)], out)
-    safe = pl.DataFrame([_safe_column(column) for column in frame])
+    safe = pl.DataFrame(map_in_threads(_safe_column, frame.get_columns(), None if frame.height > _MANY_ROWS else 1))
     safe.write_csv(out, include_header=False, separator="\t", null_value=MISSING, float_precision=decimals)
 
 
 def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
     """A sheet for each frame. Text is stored as text, unchanged, so it can never be a formula."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     for frame in sheets.values():
         _check_fits_excel(frame)
-    with Workbook(out, {"constant_memory": True}) as workbook:
+    # A zip file written to a pipe would differ from one written to a file.
+    packed = io.BytesIO()
+    with TemporaryDirectory() as scratch:
+        workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         # The default, the time of writing, would make each download a different file.
         workbook.set_properties({"created": datetime(2000, 1, 1)})
         bold = workbook.add_format({"bold": True})
         for name, frame in sheets.items():
             _write_sheet(workbook.add_worksheet(name), frame, bold)
+        try:
+            workbook.close()
+        except FileCreateError as wrapper:
+            raise wrapper.args[0] from None
+    out.write(packed.getbuffer())
 
 
 def with_numbers(frame: pl.DataFrame) -> pl.DataFrame:
@@ -55,12 +70,11 @@ def _safe_column(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Enum):
         labels = pl.Series(column.name, safe_labels(column.dtype.categories.to_list()), dtype=pl.String)
         return labels.gather(column.to_physical())
-    if column.dtype != pl.String:
+    if column.dtype != pl.String or column.str.contains(_PLAIN).all():
         return column
-    if column.str.contains(BREAKS).any():
-        column = column.str.replace_all(BREAKS, " ")
+    column = column.str.replace_all(BREAKS, " ")
     formulas = column.str.contains(FORMULA) & ~column.str.contains(HARMLESS)
-    return ("'" + column).zip_with(formulas, column).alias(column.name) if formulas.any() else column
+    return ("'" + column).zip_with(formulas, column).alias(column.name)
 
 
 def _check_fits_excel(frame: pl.DataFrame) -> None:
