@@ -13,6 +13,9 @@ class Monitor:
         # An array, so that a compiled kernel can poll it.
         self.stop = np.zeros(1, dtype=np.bool_)
 
+    def advance(self, share: float) -> None:
+        self.progress = min(self.progress + share, 1.0)
+
     def cancel(self) -> None:
         self.stop[0] = True
 

@@ -40,13 +40,15 @@ class Breakpoint:
 
 @dataclass(slots=True)
 class ChromosomeFit:
-    """Steps 1 and 2 on one chromosome, before confirmation.
+    """Steps 1 and 2 on one chromosome, or with `max_gap` on one part of it, before confirmation.
 
     `curve[d - 1]` is step 2's criterion for d segments: by default the cross-validation risk. `dimension` is the
     number of segments chosen, and `breakpoints` holds the start of each but the first.
     """
 
     name: str
+    start: int
+    end: int
     n_probes: int
     search: Literal["exact", "screened"]
     curve: list[float]

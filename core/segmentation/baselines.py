@@ -1,0 +1,49 @@
+"""The level that a normal chromosome would have, which for X and Y depends on the sample's and the reference's sex."""
+
+import math
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.chromosomes import bare_name, is_autosome
+from segfold.core.segmentation.centring import modal_level
+from segfold.core.segmentation.settings import Settings
+
+_COPIES = {"X": {"female": 2, "male": 1}, "Y": {"female": 0, "male": 1}}
+_HUMAN_AUTOSOMES = {str(number) for number in range(1, 23)}
+_SEX_CHROMOSOME_CODES = {"23", "24", "25", "26"}
+# Arrays compress ratios: one X against two reads between these shares of the −1 that it should.
+_COMPRESSION = (0.4, 1.25)
+# Both sexes have two copies of the human X outside this range, in every recent build.
+_NOT_PSEUDOAUTOSOMAL = (2_800_000, 154_500_000)
+
+
+@lru_cache(maxsize=16)
+def autosomes_among(names: tuple[str, ...], genome: str | None) -> frozenset[str]:
+    """Numbers just past a human genome's 22 are likely codes for X and Y, unless a `genome` has settled it."""
+    numbers = {bare_name(name) for name in names if is_autosome(name)}
+    coded = genome is None and _HUMAN_AUTOSOMES < numbers <= _HUMAN_AUTOSOMES | _SEX_CHROMOSOME_CODES
+    coded = coded and not any(bare_name(name).upper() == "X" for name in names)
+    return frozenset(
+        name for name in names if is_autosome(name) and not (coded and bare_name(name) in _SEX_CHROMOSOME_CODES)
+    )
+
+
+def sex_baseline(
+    name: str, levels: Floats, sizes: Integers, spans: tuple[Integers, Integers], settings: Settings
+) -> Floats:
+    """The neutral level for each segment of a chromosome that is no autosome; NaN where there is no telling."""
+    copies = _COPIES.get(bare_name(name).upper())
+    if not (
+        copies and settings.sex and settings.reference_sex and copies[settings.sex] and copies[settings.reference_sex]
+    ):
+        return np.full(len(levels), np.nan)
+    expected = math.log2(copies[settings.sex] / copies[settings.reference_sex])
+    if not expected:
+        return np.zeros(len(levels))
+    observed = modal_level(levels, sizes)
+    baseline = observed if _COMPRESSION[0] <= observed / expected <= _COMPRESSION[1] else expected
+    starts, ends = spans
+    return np.where((ends <= _NOT_PSEUDOAUTOSOMAL[0]) | (starts >= _NOT_PSEUDOAUTOSOMAL[1]), np.nan, baseline)

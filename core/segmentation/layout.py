@@ -1,0 +1,122 @@
+"""Check the caller's probes, and put them in genome order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segfold.core.arrays import Floats, Integers
+from segfold.core.chromosomes import natural_key
+from segfold.core.errors import InputError
+
+_POSITION_BITS = 42
+_LARGEST_VALUE = 1e100
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The probes that samples share. Chromosome `names[c]` holds the sorted probes `bounds[c]` to `bounds[c + 1]`."""
+
+    names: list[str]
+    bounds: Integers
+    starts: Integers
+    ends: Integers
+    weights: Floats | None
+    order: Integers | None
+
+
+def as_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats:
+    try:
+        numbers = np.asarray(array, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{field} must be numbers: {error}", field=field) from None
+    if numbers.ndim != dimensions:
+        raise InputError(f"{field} must have {dimensions} dimension(s), not {numbers.ndim}", field=field)
+    if not numbers.size:
+        raise InputError(f"{field} is empty", field=field)
+    if np.fmax.reduce(numbers, axis=None) > _LARGEST_VALUE or np.fmin.reduce(numbers, axis=None) < -_LARGEST_VALUE:
+        raise InputError(f"{field} must be finite; mark a missing one as NaN", field=field)
+    return numbers
+
+
+def lay_out(
+    n: int,
+    chromosomes: ArrayLike | None,
+    chromosome_names: Sequence[str] | None,
+    positions: ArrayLike | None,
+    ends: ArrayLike | None,
+    weights: ArrayLike | None,
+) -> Layout:
+    if ends is not None and positions is None:
+        raise InputError("ends need positions", field="ends")
+    names, run_codes, run_starts = _chromosome_runs(chromosomes, chromosome_names, n)
+    run_lengths = np.diff(run_starts, append=n)
+    bounds = np.append(0, np.cumsum(np.bincount(run_codes, run_lengths))).astype(np.int64)
+    if positions is None:
+        starts = np.arange(1, n + 1) - np.repeat(bounds[:-1], np.diff(bounds))
+        in_order = bool((np.diff(run_codes) > 0).all())
+        order = None if in_order else np.argsort(np.repeat(run_codes, run_lengths), kind="stable")
+    else:
+        starts = _coordinates(positions, "positions", n)
+        steps_back = starts[1:] < starts[:-1]
+        steps_back[run_starts[1:] - 1] = np.diff(run_codes) < 0
+        order = np.argsort(np.repeat(run_codes, run_lengths) << _POSITION_BITS | starts) if steps_back.any() else None
+        starts = reorder(starts, order)
+    sorted_ends = starts if ends is None else reorder(_coordinates(ends, "ends", n), order)
+    if ends is not None and (sorted_ends < starts).any():
+        raise InputError("a probe ends before it starts", field="ends")
+    sorted_weights = (
+        None if weights is None else reorder(_one_each(as_numbers(weights, "weights"), "weights", n), order)
+    )
+    if sorted_weights is not None and (sorted_weights < 0).any():
+        raise InputError("weights must not be negative", field="weights")
+    return Layout(names, bounds, starts, sorted_ends, sorted_weights, order)
+
+
+def reorder(array: NDArray[Any], order: Integers | None) -> NDArray[Any]:
+    """Writeable and contiguous, since each other kind of array would compile the kernels again."""
+    return np.require(array, requirements="CW") if order is None else array[order]
+
+
+def _one_each(array: NDArray[Any], field: str, n: int) -> NDArray[Any]:
+    if array.shape != (n,):
+        raise InputError(f"{field} must have one entry for each of the {n} values, not {array.size}", field=field)
+    return array
+
+
+def _coordinates(array: ArrayLike, field: str, n: int) -> Integers:
+    given = _one_each(np.asarray(array), field, n)
+    if given.dtype.kind not in "iu":
+        given = as_numbers(given, field)
+        if (given != np.round(given)).any():
+            raise InputError(f"{field} must be whole numbers of bases, with none missing", field=field)
+    if given.min() < 0 or int(given.max()) >> _POSITION_BITS:
+        raise InputError(f"{field} must be between 0 and 2^{_POSITION_BITS}", field=field)
+    return given.astype(np.int64, copy=False)
+
+
+def _chromosome_runs(
+    chromosomes: ArrayLike | None, chromosome_names: Sequence[str] | None, n: int
+) -> tuple[list[str], Integers, Integers]:
+    """The names in natural order, then the name's index and the first row of each run of equal labels."""
+    if chromosomes is None:
+        return ["1"], np.zeros(1, dtype=np.int64), np.zeros(1, dtype=np.int64)
+    labels = _one_each(np.asarray(chromosomes), "chromosomes", n)
+    run_starts = np.append(0, np.flatnonzero(labels[1:] != labels[:-1]) + 1)
+    run_labels = labels[run_starts]
+    distinct, run_codes = np.unique(
+        run_labels.astype(str) if labels.dtype == object else run_labels, return_inverse=True
+    )
+    if chromosome_names is not None:
+        names = [chromosome_names[code] for code in distinct]
+    else:
+        names = [
+            f"{label:.15g}" if isinstance(label, float) else str(label)
+            for label in distinct.astype(str if labels.dtype.kind == "S" else distinct.dtype).tolist()
+        ]
+    if {"nan", "None", ""}.intersection(names):
+        raise InputError("every probe needs a chromosome", field="chromosomes")
+    ranking = sorted(range(len(names)), key=lambda code: natural_key(names[code]))
+    return [names[code] for code in ranking], np.argsort(ranking)[run_codes], run_starts

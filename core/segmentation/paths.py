@@ -1,0 +1,107 @@
+"""The path of a chromosome: step 1's partition for every number of segments."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.kernel import kernel
+from segfold.core.segmentation.criteria import Criterion
+from segfold.core.segmentation.pruning import marked, prune
+from segfold.core.segmentation.screening import screen
+from segfold.core.segmentation.search import best_partitions_among
+from segfold.core.segmentation.sums import split_gain
+
+# Gains, in noise variances. Cross-validation stops adding cuts well before their gains fall to the second.
+_CANDIDATE_GAIN = 6.0
+_PLAUSIBLE_GAIN = 9.0
+_CANDIDATES_PER_SEGMENT = 4
+
+
+class Search(NamedTuple):
+    """How far to look. With `most` 0, the most segments tried is `spare` more than the data makes plausible."""
+
+    exact_up_to: int
+    optimal_up_to: int
+    most: int
+    spare: int
+
+
+class Path(NamedTuple):
+    """The first dimensions have their optimal `partitions`. In the later ones, the `ranked` cuts join one by one.
+
+    The exact programme is cubic in the number of segments, so this keeps a shattered chromosome's time linear.
+    """
+
+    partitions: Integers
+    ranked: Integers
+    most: int
+
+
+@kernel
+def _ranked_cuts(sums: Floats, shortest: int) -> tuple[Integers, int]:
+    """Screened (start, cut, stop) in the order in which they split the chromosome, and how many are plausible."""
+    n = len(sums) - 1
+    spread = 0.0
+    for i in range(1, n):
+        spread += np.sqrt(split_gain(sums, i - 1, i, i + 1))
+    noise = np.pi / 2 * (spread / max(n - 1, 1)) ** 2
+    edges = screen(sums, _CANDIDATE_GAIN * noise, min(shortest, 2), shortest)
+    _, ranked = prune(sums, edges, np.zeros((0, 2)), np.inf, shortest)
+    plausible = 0
+    for i in range(1, len(edges) - 1):
+        plausible += split_gain(sums, edges[i - 1], edges[i], edges[i + 1]) > _PLAUSIBLE_GAIN * noise
+    return ranked, plausible
+
+
+@kernel
+def find_path(sums: Floats, table: Floats, criterion: Criterion, search: Search, stop: Flags) -> Path:
+    n = len(sums) - 1
+    ranked, plausible = _ranked_cuts(sums, criterion.shortest)
+    most = search.most if search.most else search.spare + plausible
+    is_candidate = np.zeros(n + 1, dtype=np.bool_)
+    if n <= search.exact_up_to:
+        optimal = most
+        for cut in range(n):
+            is_candidate[cut] = True
+    else:
+        optimal = min(most, search.optimal_up_to)
+        for rank in range(min(len(ranked), _CANDIDATES_PER_SEGMENT * optimal)):
+            is_candidate[ranked[rank, 1]] = True
+    partitions = best_partitions_among(marked(is_candidate, 0, n), optimal, criterion, table, sums, stop)
+    return Path(partitions, ranked, min(most, max(len(partitions), len(ranked) + 1)))
+
+
+@kernel
+def signed_segments(path: Path, n: int) -> Integers:
+    """Rows (first, last, start, stop, sign): [start, stop) counts, or cancels, in dimensions first + 1 to last.
+
+    Any sum over segments then takes constant time for each ranked cut, not for each segment of each dimension.
+    """
+    optimal = len(path.partitions)
+    terms = np.empty((optimal * (optimal + 1) // 2 + 3 * path.most, 5), dtype=np.int64)
+    count = 0
+    for row in range(optimal):
+        for at in range(row + 1):
+            count = _put(terms, count, row, row + 1, path.partitions[row, at], path.partitions[row, at + 1], 1)
+    if optimal < path.most:
+        count = _put(terms, count, optimal, path.most, 0, n, 1)
+        for rank in range(path.most - 1):
+            start, cut, stop = path.ranked[rank, 0], path.ranked[rank, 1], path.ranked[rank, 2]
+            first = max(rank + 1, optimal)
+            count = _put(terms, count, first, path.most, start, cut, 1)
+            count = _put(terms, count, first, path.most, cut, stop, 1)
+            count = _put(terms, count, first, path.most, start, stop, -1)
+    return terms[:count]
+
+
+@kernel
+def _put(terms: Integers, at: int, first: int, last: int, start: int, stop: int, sign: int) -> int:
+    terms[at, 0], terms[at, 1], terms[at, 2], terms[at, 3], terms[at, 4] = first, last, start, stop, sign
+    return at + 1
+
+
+def cuts_of(path: Path, dimension: int) -> Integers:
+    if dimension <= len(path.partitions):
+        return path.partitions[dimension - 1, 1:dimension]
+    return np.sort(path.ranked[: dimension - 1, 1])

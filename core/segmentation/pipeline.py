@@ -1,0 +1,114 @@
+"""From a sample's values to its result: the public entry points."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+from segfold.core.monitor import Monitor
+from segfold.core.segmentation.cleaning import clean
+from segfold.core.segmentation.confirmation import confirm_pieces, evidence_needed, fit_waves
+from segfold.core.segmentation.layout import Layout, as_numbers, lay_out
+from segfold.core.segmentation.measures import measure
+from segfold.core.segmentation.noise import derivative_spread
+from segfold.core.segmentation.report import call_segments, list_breakpoints, list_chromosomes
+from segfold.core.segmentation.results import Quality, Segmentation
+from segfold.core.segmentation.schedule import Schedule
+from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.sites import prepare
+from segfold.core.segmentation.sums import running_sums
+from segfold.core.segmentation.two_steps import fit_pieces
+from segfold.core.segmentation.waves import OF_MEAN
+from segfold.core.threads import available_cores, map_in_threads
+
+
+def segment(
+    values: ArrayLike,
+    chromosomes: ArrayLike | None = None,
+    positions: ArrayLike | None = None,
+    ends: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    *,
+    monitor: Monitor | None = None,
+    **options: Any,
+) -> Segmentation:
+    """Segment one sample's log2 ratios, and call its gains and losses.
+
+    Rows may come in any order, and NaN marks a missing value. Without `chromosomes` all probes lie on one, named
+    "1"; without `positions` they are numbered from 1. `options` are the fields of `Settings`.
+    """
+    matrix = as_numbers(values, "values")[np.newaxis]
+    return segment_samples(matrix, chromosomes, positions, ends, weights, names=["sample"], monitor=monitor, **options)[
+        0
+    ]
+
+
+def segment_samples(
+    values: ArrayLike,
+    chromosomes: ArrayLike | None = None,
+    positions: ArrayLike | None = None,
+    ends: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    *,
+    names: Sequence[str] | None = None,
+    chromosome_names: Sequence[str] | None = None,
+    monitor: Monitor | None = None,
+    **options: Any,
+) -> list[Segmentation]:
+    """Like `segment`, for a row of `values` per sample. With `chromosome_names`, `chromosomes` are indexes into it."""
+    settings = Settings(**options)
+    matrix = as_numbers(values, "values", dimensions=2)
+    n_samples, n_probes = matrix.shape
+    labels = [f"sample{number + 1}" for number in range(n_samples)] if names is None else names
+    if len(labels) != n_samples:
+        raise InputError(f"names must have one entry for each of the {n_samples} samples", field="names")
+    layout = lay_out(n_probes, chromosomes, chromosome_names, positions, ends, weights)
+
+    threads = settings.threads or available_cores()
+    across_samples = min(threads, n_samples)
+    schedule = Schedule(monitor or Monitor(), threads // across_samples, 1 / n_samples)
+    results = map_in_threads(
+        lambda at: _segment_sample(labels[at], matrix[at], layout, settings, schedule), range(n_samples), across_samples
+    )
+    if not any(result.n_probes for result in results):
+        raise InputError("every value is missing or has no weight", field="values")
+    return results
+
+
+def _segment_sample(name: str, row: Floats, layout: Layout, settings: Settings, schedule: Schedule) -> Segmentation:
+    sample = prepare(row, layout, settings.max_gap, ignore_strays=settings.confirm)
+    if sample is None:
+        # One failed hybridisation must not cost a batch its other results.
+        return Segmentation(name, 0, 0.0, Quality(0.0, 0.0, 0, len(row), 0.0), [], [], [], ["Every value is missing."])
+    bounds, shortest = sample.sites.bounds, int(settings.shortest_confirmed)
+    cleaned, n_outliers = clean(sample.sites, shortest, schedule)
+    fits = fit_pieces(cleaned if settings.confirm else sample.sites, settings, schedule)
+
+    is_cut = np.zeros(bounds[-1] + 1, dtype=np.bool_)
+    is_cut[np.concatenate([bounds, *(fit.cuts for fit in fits)])] = True
+    sums = running_sums(cleaned.values, cleaned.weights, cleaned.values[len(cleaned.values) // 2])
+    waves, n_cuts = fit_waves(sums, bounds, is_cut, shortest)
+    if settings.confirm:
+        threshold = evidence_needed(len(cleaned.values), n_cuts, settings.sensitivity)
+        schedule.over_pieces(
+            lambda batch: confirm_pieces(sums, batch, is_cut, waves, threshold, shortest), bounds, 0.15
+        )
+    measures = measure(sample, sums, is_cut, waves, shortest, bool(settings.confirm), schedule)
+
+    segments, shift, warnings = call_segments(sample, measures, settings)
+    n_probes = len(sample.probes.values)
+    called = [segment for segment in segments if segment.call != "not_called"]
+    altered = sum(segment.end - segment.start + 1 for segment in called if segment.call != "neutral")
+    quality = Quality(
+        dlrs=derivative_spread(sample.sites.values, bounds),
+        wave_level=math.sqrt(waves[0, OF_MEAN]),
+        n_outliers=n_outliers + sample.n_strays,
+        n_missing=len(row) - n_probes,
+        fraction_altered=altered / max(sum(segment.end - segment.start + 1 for segment in called), 1),
+    )
+    breakpoints, chromosomes = list_breakpoints(sample, measures, segments), list_chromosomes(sample, fits)
+    return Segmentation(name, n_probes, shift, quality, segments, breakpoints, chromosomes, warnings)

@@ -1,0 +1,40 @@
+"""Share one sample's chromosomes among threads, and report how far they have come."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from segfold.core.arrays import Integers
+from segfold.core.monitor import Monitor
+from segfold.core.threads import map_in_threads
+
+Outcome = TypeVar("Outcome")
+
+# Below this many probes, starting a task costs more than a second core saves.
+TASK_PROBES = 10_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    monitor: Monitor
+    threads: int | None
+    share_of_job: float
+    task_probes: int = TASK_PROBES
+
+    def over_pieces(self, work: Callable[[Integers], Outcome], bounds: Integers, share: float) -> list[Outcome]:
+        """Call `work` with the bounds of each batch of consecutive pieces. This stage is `share` of the sample's work."""
+
+        def run(batch: Integers) -> Outcome:
+            self.monitor.check()
+            outcome = work(batch)
+            self.monitor.check()
+            self.monitor.advance(self.share_of_job * share * float(batch[-1] - batch[0]) / float(bounds[-1]))
+            return outcome
+
+        if bounds[-1] < 2 * self.task_probes:
+            return [run(bounds)]
+        firsts = [0, *(np.flatnonzero(np.diff(bounds[:-1] // self.task_probes)) + 1).tolist()]
+        batches = [bounds[first : last + 1] for first, last in zip(firsts, [*firsts[1:], len(bounds) - 1], strict=True)]
+        return map_in_threads(run, batches, self.threads)

@@ -1,0 +1,47 @@
+"""Step 1: the best partition for every number of segments, by dynamic programming (section 7.2.3)."""
+
+import numpy as np
+
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.kernel import kernel
+from segfold.core.segmentation.criteria import Criterion, segment_cost
+
+
+@kernel
+def best_partitions_among(
+    edges: Integers, most: int, criterion: Criterion, table: Floats, sums: Floats, stop: Flags
+) -> Integers:
+    """Row d − 1 starts with the d + 1 edges of the best partition into d segments, chosen from `edges`.
+
+    There is a row for each d up to `most` that has a partition. Each segment's cost is computed once, and the
+    number of segments is the inner loop, which the compiler vectorises.
+    """
+    most = min(most, len(edges) - 1)
+    best = np.empty((len(edges), most))
+    previous = np.zeros((len(edges), most), dtype=np.int64)
+    for j in range(1, len(edges)):
+        ending_here, came_from = best[j], previous[j]
+        for d in range(most):
+            ending_here[d] = np.inf
+        if edges[j] < criterion.shortest or stop[0]:
+            continue
+        ending_here[0] = segment_cost(criterion, table, sums, 0, edges[j])
+        for i in range(1, j):
+            if edges[j] - edges[i] < criterion.shortest:
+                break
+            cost = segment_cost(criterion, table, sums, edges[i], edges[j])
+            for d in range(min(most - 1, i)):
+                total, so_far, origin = best[i, d] + cost, ending_here[d + 1], came_from[d + 1]
+                ending_here[d + 1] = total if total < so_far else so_far
+                came_from[d + 1] = i if total < so_far else origin
+
+    feasible = 1
+    while feasible < most and best[-1, feasible] < np.inf:
+        feasible += 1
+    partitions = np.zeros((feasible, feasible + 1), dtype=np.int64)
+    for row in range(feasible):
+        j = len(edges) - 1
+        for d in range(row, -1, -1):
+            partitions[row, d + 1] = edges[j]
+            j = previous[j, d]
+    return partitions

@@ -1,0 +1,71 @@
+"""Step 2: choose the number of segments (sections 7.2.2, 7.6.2 and 7.7.2)."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from segfold.core.arrays import Floats
+from segfold.core.segmentation.risks import CRITERION, EMPIRICAL, HELD_OUT, PENALTY, Resampling
+from segfold.core.segmentation.settings import Settings
+
+_RADEMACHER_DRAWS = 20
+_LAVIELLE_BEND = 0.75
+
+
+def resampling_for(settings: Settings) -> Resampling:
+    if settings.selection == "penrad":
+        return Resampling(_RADEMACHER_DRAWS, True)
+    return Resampling(settings.folds if settings.selection in ("vf", "penvf") else 0, False)
+
+
+def choose_dimension(risks: Floats, values: Floats, weights: Floats, settings: Settings) -> tuple[Floats, int]:
+    """Step 2's criterion for each number of segments, and the number that it picks."""
+    n = len(values)
+    match settings.selection:
+        case "vf":
+            curve = risks[HELD_OUT]
+        case "same":
+            curve = risks[CRITERION]
+        case "penvf":
+            # V − 1 makes the penalty unbiased, so that a constant of 1 means the same as for Rademacher's.
+            curve = risks[EMPIRICAL] + settings.overpenalization * (min(settings.folds, n) - 1) * risks[PENALTY]
+        case "penrad":
+            curve = risks[EMPIRICAL] + settings.overpenalization * risks[PENALTY]
+        case "cp":
+            noise = np.sum(np.diff(values) ** 2 / (1 / weights[1:] + 1 / weights[:-1])) / max(n - 1, 1)
+            curve = risks[EMPIRICAL] + 2 * noise * np.arange(1, risks.shape[1] + 1) / n
+        case "bm":
+            share = np.arange(1, risks.shape[1] + 1) / n
+            shape = share * (5 - 2 * np.log(share))
+            curve = risks[EMPIRICAL] + 2 * minimal_penalty(risks[EMPIRICAL], shape) * shape
+        case "lavielle":
+            return risks[CRITERION], last_bend(risks[CRITERION])
+    # Dimensions that differ only by rounding are tied, and the smallest wins.
+    return curve, int((curve <= curve[curve.argmin()] + 1e-12 * abs(curve[0])).argmax()) + 1
+
+
+def minimal_penalty(risk: Floats, shape: Floats) -> float:
+    """The slope heuristic: the constant at which the dimension that minimises risk + constant·shape falls furthest."""
+    hull: list[int] = []
+
+    def slope(small: int, large: int) -> float:
+        return float((risk[small] - risk[large]) / (shape[large] - shape[small]))
+
+    for d in range(int(risk.argmin()) + 1):
+        while len(hull) > 1 and slope(hull[-2], hull[-1]) <= slope(hull[-1], d):
+            hull.pop()
+        hull.append(d)
+    if len(hull) < 2:
+        return 0.0
+    # Of equal falls, the one at the smallest constant.
+    _, small, large = max((large - small, small, large) for small, large in pairwise(hull))
+    return slope(small, large)
+
+
+def last_bend(contrast: Floats) -> int:
+    """Lavielle's adaptive penalty: the last dimension at which the contrast, rescaled to fall by 1 a step, bends."""
+    if len(contrast) < 3 or contrast[0] <= contrast[-1]:
+        return 1
+    rescaled = contrast * (len(contrast) - 1) / (contrast[0] - contrast[-1])
+    bends = np.flatnonzero(np.diff(rescaled, 2) > _LAVIELLE_BEND)
+    return int(bends[-1]) + 2 if len(bends) else 1

@@ -1,0 +1,91 @@
+"""What a caller can choose, and the defaults."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from segfold.core.errors import InputError
+
+CriterionName = Literal["emp", "loo", "lpo", "penrad", "vf", "penvf", "likelihood"]
+SelectionName = Literal["vf", "bm", "cp", "same", "penvf", "penrad", "lavielle"]
+Centring = Literal["auto", "mode", "median", "none"]
+Sex = Literal["female", "male"]
+
+RANGES: dict[str, tuple[float, float]] = {
+    "p": (1, 10**9),
+    "folds": (2, 100),
+    "overpenalization": (0.1, 100),
+    "max_segments": (1, 10**6),
+    "min_probes": (1, 10**9),
+    "max_gap": (1, 10**12),
+    "sensitivity": (0.25, 4),
+    "max_q": (0, 1),
+    "threads": (1, 1024),
+}
+_CHOICES = {
+    "criterion": get_args(CriterionName),
+    "selection": get_args(SelectionName),
+    "sex": (None, *get_args(Sex)),
+    "reference_sex": (None, *get_args(Sex)),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The keyword arguments of `segment`. docs/results.md describes each."""
+
+    criterion: CriterionName = "loo"
+    p: int = 1
+    selection: SelectionName = "vf"
+    folds: int = 5
+    overpenalization: float = 1.0
+    exact: bool = False
+    max_segments: int | None = None
+
+    confirm: bool = True
+    sensitivity: float = 1.0
+    min_probes: int | None = None
+    max_gap: int | None = None
+
+    center: Centring | float = "auto"
+    sex: Sex | None = None
+    reference_sex: Sex | None = None
+    genome: str | None = None
+    deep_loss_threshold: float = -1.5
+    loss_threshold: float = -0.15
+    gain_threshold: float = 0.15
+    amplification_threshold: float = 1.3
+    max_q: float = 0.05
+
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} must be one of {', '.join(filter(None, choices))}", field=name)
+        for name, (lowest, highest) in RANGES.items():
+            value = getattr(self, name)
+            if value is not None and not lowest <= value <= highest:
+                raise InputError(f"{name} must be between {lowest} and {highest}, not {value}", field=name)
+        if not (self.center in get_args(Centring) if isinstance(self.center, str) else math.isfinite(self.center)):
+            raise InputError(f"center must be {', '.join(get_args(Centring))} or a number", field="center")
+        if self.p != 1 and self.criterion != "lpo":
+            raise InputError("p has an effect only with criterion=lpo", field="p")
+        if not (
+            self.deep_loss_threshold <= self.loss_threshold < 0 < self.gain_threshold <= self.amplification_threshold
+        ):
+            raise InputError(
+                "the thresholds must keep the order deep_loss_threshold ≤ loss_threshold < 0 < gain_threshold "
+                "≤ amplification_threshold",
+                field="loss_threshold" if self.gain_threshold > 0 > self.deep_loss_threshold else "gain_threshold",
+            )
+
+    @property
+    def shortest_confirmed(self) -> int:
+        """By default two probes, since a lone one cannot be told from an outlier."""
+        return self.min_probes or 2
+
+    @property
+    def shortest_searched(self) -> int:
+        """Resampling predicts a probe from the rest of its segment, so only Emp allows a segment of one."""
+        return max(self.min_probes or 1, 1 if self.criterion == "emp" else 2)

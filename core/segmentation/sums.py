@@ -1,0 +1,55 @@
+"""Running sums, which give any segment's weight, mean and sum of squares in constant time.
+
+Everywhere in the engine a segment is the half-open range [start, stop) of indexes, a cut is the index at which a
+segment starts, and a partition is held as its edges: the first start, each cut, and the last stop.
+"""
+
+import numpy as np
+
+from segfold.core.arrays import Floats
+from segfold.core.kernel import kernel
+
+
+@kernel
+def running_sums(values: Floats, weights: Floats, origin: float) -> Floats:
+    """Row i holds Σw, Σw·y and Σw·y² over the first i values, measured from `origin` to keep their digits."""
+    sums = np.empty((len(values) + 1, 3))
+    weight = total = squares = 0.0
+    sums[0, 0] = sums[0, 1] = sums[0, 2] = 0.0
+    for i in range(len(values)):
+        value = values[i] - origin
+        weight += weights[i]
+        total += weights[i] * value
+        squares += weights[i] * value * value
+        sums[i + 1, 0] = weight
+        sums[i + 1, 1] = total
+        sums[i + 1, 2] = squares
+    return sums
+
+
+@kernel
+def weight_of(sums: Floats, start: int, stop: int) -> float:
+    weight: float = sums[stop, 0] - sums[start, 0]
+    return weight
+
+
+@kernel
+def mean_of(sums: Floats, start: int, stop: int) -> float:
+    mean: float = (sums[stop, 1] - sums[start, 1]) / weight_of(sums, start, stop)
+    return mean
+
+
+@kernel
+def squares_about(sums: Floats, start: int, stop: int, level: float) -> float:
+    """The weighted sum of squared distances from `level`."""
+    total = sums[stop, 1] - sums[start, 1]
+    squares: float = sums[stop, 2] - sums[start, 2] - level * (2 * total - level * weight_of(sums, start, stop))
+    return max(squares, 0.0)
+
+
+@kernel
+def split_gain(sums: Floats, start: int, cut: int, stop: int) -> float:
+    """By how much a cut lowers the sum of squares: the jump's z², if the weights are precisions."""
+    left, right = weight_of(sums, start, cut), weight_of(sums, cut, stop)
+    contrast: float = (sums[stop, 1] - sums[cut, 1]) * left - (sums[cut, 1] - sums[start, 1]) * right
+    return contrast * contrast / (left * right * (left + right))

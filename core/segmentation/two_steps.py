@@ -1,0 +1,99 @@
+"""The thesis's procedure (Algorithm 7.2.1) on each chromosome of a sample."""
+
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.kernel import kernel
+from segfold.core.monitor import Monitor
+from segfold.core.segmentation.criteria import Criterion
+from segfold.core.segmentation.layout import as_numbers, reorder
+from segfold.core.segmentation.paths import Path, Search, cuts_of
+from segfold.core.segmentation.risks import Resampling, assess
+from segfold.core.segmentation.schedule import Schedule
+from segfold.core.segmentation.selection import choose_dimension, resampling_for
+from segfold.core.segmentation.settings import CriterionName, Settings
+from segfold.core.segmentation.sites import Track
+
+# Confirmation moves cuts and adds them, so it needs less from the search than a final answer does.
+_BEFORE_CONFIRMATION = Search(exact_up_to=48, optimal_up_to=16, most=0, spare=6)
+_AS_FINAL_ANSWER = Search(exact_up_to=500, optimal_up_to=64, most=0, spare=50)
+
+
+@dataclass(slots=True)
+class PieceFit:
+    """`cuts` count from the start of the sample."""
+
+    exact: bool
+    curve: Floats
+    cuts: Integers
+
+
+def fit_pieces(track: Track, settings: Settings, schedule: Schedule) -> list[PieceFit]:
+    criterion, search, resampling = _criterion(settings), _search(settings), resampling_for(settings)
+
+    def fit(bounds: Integers) -> list[PieceFit]:
+        assessed = _assess_pieces(
+            track.values, track.weights, track.starts, bounds, criterion, search, resampling, schedule.monitor.stop
+        )
+        fits, limits = [], bounds.tolist()
+        for (path, risks), start, stop in zip(assessed, limits, limits[1:], strict=False):
+            curve, dimension = choose_dimension(risks, track.values[start:stop], track.weights[start:stop], settings)
+            fits.append(PieceFit(stop - start <= search.exact_up_to, curve, start + cuts_of(path, dimension)))
+        return fits
+
+    if settings.exact:
+        schedule = replace(schedule, task_probes=100)
+    return [piece for batch in schedule.over_pieces(fit, track.bounds, 0.5) for piece in batch]
+
+
+def best_partitions(values: ArrayLike, **options: Any) -> list[list[int]]:
+    """Step 1 alone: item d − 1 holds the indexes at which the best d segments start, without the first."""
+    settings = Settings(confirm=False, **options)
+    numbers = reorder(as_numbers(values, "values"), None)
+    n = len(numbers)
+    [(path, _)] = _assess_pieces(
+        numbers,
+        np.ones(n),
+        np.arange(n),
+        np.array([0, n]),
+        _criterion(settings),
+        _search(settings),
+        Resampling(0, False),
+        Monitor().stop,
+    )
+    return [cuts_of(path, dimension).tolist() for dimension in range(1, path.most + 1)]
+
+
+def _criterion(settings: Settings) -> Criterion:
+    kind = get_args(CriterionName).index(settings.criterion)
+    return Criterion(
+        kind, int(settings.p), int(settings.folds), float(settings.overpenalization), int(settings.shortest_searched)
+    )
+
+
+def _search(settings: Settings) -> Search:
+    search = _BEFORE_CONFIRMATION if settings.confirm else _AS_FINAL_ANSWER
+    exact_up_to = 2**62 if settings.exact else search.exact_up_to
+    return search._replace(exact_up_to=exact_up_to, most=int(settings.max_segments or 0))
+
+
+@kernel
+def _assess_pieces(
+    values: Floats,
+    weights: Floats,
+    positions: Integers,
+    bounds: Integers,
+    criterion: Criterion,
+    search: Search,
+    resampling: Resampling,
+    stop: Flags,
+) -> list[tuple[Path, Floats]]:
+    assessed = []
+    for piece in range(len(bounds) - 1):
+        a, b = bounds[piece], bounds[piece + 1]
+        assessed.append(assess(values[a:b], weights[a:b], positions[a:b], criterion, search, resampling, stop))
+    return assessed

@@ -1,0 +1,136 @@
+"""Simulated tumour genomes, with their truth."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segfold.core.arrays import Floats, Integers
+from segfold.core.errors import InputError
+
+Noise = Literal["wavy", "hetero", "plain"]
+EventKind = Literal["focal", "nested", "mosaic", "arm", "chromosome"]
+
+# Length and centromere of each human autosome, in Mb.
+_AUTOSOMES = np.array([
+    (248, 123), (242, 94), (198, 91), (190, 50), (181, 49), (170, 60), (159, 60), (145, 45), (138, 43), (133, 40),
+    (135, 53), (133, 36), (114, 18), (107, 17), (101, 19), (90, 37), (83, 25), (80, 19), (58, 26), (64, 28),
+    (46, 12), (50, 15),
+])  # fmt: skip
+_FEWEST_PROBES = 1000
+_SHORTEST_EVENT = 5
+_MARGIN = 15
+_KIND_SHARES = {"focal": 0.6, "nested": 0.1, "mosaic": 0.12, "arm": 0.12, "chromosome": 0.06}
+
+
+@dataclass(frozen=True)
+class Event:
+    chromosome: str
+    start: int
+    end: int
+    kind: EventKind
+    level: float
+
+
+@dataclass(frozen=True)
+class SimulatedGenome:
+    """`levels` holds each probe's true log2 ratio."""
+
+    chromosomes: NDArray[np.str_]
+    positions: Integers
+    values: Floats
+    levels: Floats
+    events: list[Event]
+
+    def breakpoints(self) -> Integers:
+        """The index of the first probe of each segment that does not start a chromosome."""
+        return np.flatnonzero((np.diff(self.levels) != 0) & (self.chromosomes[1:] == self.chromosomes[:-1])) + 1
+
+
+def simulate_genome(n_probes: int, seed: int, noise: Noise = "wavy", n_events: int = 40) -> SimulatedGenome:
+    """22 autosomes with up to `n_events` gains and losses: one that would touch another is left out.
+
+    `plain` noise is normal. `hetero` changes its level along each chromosome, and `wavy` adds waves and outliers.
+    """
+    if n_probes < _FEWEST_PROBES or n_events < 0 or seed < 0 or noise not in get_args(Noise):
+        raise InputError(f"A genome needs {_FEWEST_PROBES} probes or more, a known noise, and no negative number.")
+    rng = np.random.default_rng(seed)
+    shares = _AUTOSOMES[:, 0] / _AUTOSOMES[:, 0].sum()
+    sizes = np.diff(np.round(np.cumsum(shares) * n_probes).astype(np.int64), prepend=0)
+    positions, levels, events = [], [], []
+    for number, (size, count) in enumerate(zip(sizes, rng.multinomial(n_events, shares), strict=True)):
+        length, centromere = _AUTOSOMES[number] * 10**6
+        spacing = length // size
+        positions.append(np.arange(size) * spacing + rng.integers(1, spacing + 1, size))
+        levels.append(np.zeros(size))
+        for kind, start, stop, level in _place_events(levels[-1], int(centromere // spacing), count, rng):
+            events.append(Event(str(number + 1), int(positions[-1][start]), int(positions[-1][stop - 1]), kind, level))
+    truth = np.concatenate(levels)
+    values = truth + np.concatenate([_noise(size, noise, rng) for size in sizes])
+    chromosomes = np.repeat([str(number + 1) for number in range(len(sizes))], sizes)
+    return SimulatedGenome(chromosomes, np.concatenate(positions), values.round(4), truth, events)
+
+
+def _place_events(
+    levels: Floats, centromere: int, count: int, rng: np.random.Generator
+) -> list[tuple[EventKind, int, int, float]]:
+    """Write events into one chromosome's `levels`."""
+    n = len(levels)
+    placed: list[tuple[EventKind, int, int, float]] = []
+    # The largest first, or focal events would leave them no room.
+    for index in np.sort(rng.choice(len(_KIND_SHARES), count, p=list(_KIND_SHARES.values())))[::-1]:
+        kind = get_args(EventKind)[index]
+        copies, cells = rng.choice([1, 3]), rng.uniform(0.6, 1.0)
+        if kind == "chromosome":
+            start, stop = 0, n
+        elif kind == "arm":
+            start, stop = (0, centromere) if rng.random() < 0.5 else (centromere, n)
+        else:
+            start, stop = _stretch(0, n, _SHORTEST_EVENT if kind == "focal" else max(n // 20, 2 * _MARGIN), rng)
+        if kind == "focal":
+            copies = rng.choice([0, 1, 1, 1, 3, 3, 3, 4, 10])
+        if kind == "mosaic":
+            cells = rng.uniform(0.3, 0.5)
+        # Focal events may lie on a gained or lost arm, but none straddles or touches another's edge.
+        around = levels[max(start - _MARGIN, 0) : stop + _MARGIN]
+        if stop - start < _SHORTEST_EVENT or around.min() != around.max():
+            continue
+        level = _log2_ratio(copies, cells)
+        if around[0] and (kind != "focal" or abs(level - around[0]) < 0.3):
+            continue
+        levels[start:stop] = level
+        placed.append((kind if kind != "nested" else "focal", start, stop, level))
+        if kind == "nested" and stop - start >= 6 * _SHORTEST_EVENT:
+            start, stop = _stretch(start, stop, _SHORTEST_EVENT, rng)
+            levels[start:stop] = level = _log2_ratio(0 if copies == 1 else 8, cells)
+            placed.append((kind, start, stop, level))
+    return placed
+
+
+def _stretch(low: int, high: int, shortest: int, rng: np.random.Generator) -> tuple[int, int]:
+    """A range with a log-uniform length, well inside [low, high); an empty one if there is no room."""
+    longest = (high - low) // 3
+    if longest < shortest:
+        return low, low
+    length = round(shortest * (longest / shortest) ** rng.random())
+    start = int(rng.integers(low + _SHORTEST_EVENT, high - length - _SHORTEST_EVENT + 1))
+    return start, start + length
+
+
+def _log2_ratio(copies: int, cells: float) -> float:
+    """The level when this share of the cells has `copies` and the rest has two."""
+    return round(float(np.log2(max((cells * copies + 2 * (1 - cells)) / 2, 1 / 16))), 3)
+
+
+def _noise(n: int, kind: Noise, rng: np.random.Generator) -> Floats:
+    noise = rng.standard_normal(n)
+    if kind == "plain":
+        return 0.2 * noise
+    noise *= np.repeat(rng.uniform(0.1, 0.35, 4), rng.multinomial(n, rng.dirichlet(np.ones(4))))
+    if kind == "wavy":
+        for period in (25, 100):
+            noise += np.interp(np.arange(n) / period, np.arange(n // period + 2), rng.normal(0, 0.035, n // period + 2))
+        wild = rng.integers(0, n, rng.binomial(n, 0.003))
+        noise[wild] += rng.laplace(0, 0.9, len(wild))
+    return noise
