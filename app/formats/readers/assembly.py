@@ -42,21 +42,17 @@ def assemble(
     if options.invert:
         report.notes.append("The ratios were inverted.")
 
-    unusable = {
-        **unusable,
-        "no chromosome or position": probes.places.starts == 0,
-        "no value": np.isnan(probes.values).all(axis=0),
-    }
-    probes = _drop(probes, unusable, report)
-    probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
-    was_long = probes.owners is not None
-    if was_long:
-        probes = widen(probes, len(report.samples))
+    keep = np.ones(len(probes.places.starts), dtype=np.bool_)
+    keep = _drop(keep, {**unusable, "no chromosome or position": probes.places.starts == 0}, report)
+    with_value = _drop(keep, {"no value": np.isnan(probes.values).all(axis=0)}, report)
+    probes = replace(probes, places=_name_chromosomes(probes.places, with_value, dialect, report))
+    was_long = probes.owners is not None and len(report.samples) > 1
+    probes = widen(probes, keep, len(report.samples)) if was_long else probes.where(with_value)
     report.scale = scale = options.scale or scales.find_scale(
         probes.values, report.samples, keys, dialect, report.notes
     )
     values = scales.to_log2(probes.values, scale, options.invert, report.notes)
-    probes, n_repeats = in_order(replace(probes, values=_without_empty_samples(values, report)), was_long)
+    probes, n_repeats = in_order(replace(probes, values=_without_empty_samples(values, report)))
     places = probes.places
     values = np.ascontiguousarray(probes.values)
     return Profile(
@@ -77,23 +73,23 @@ def checked_weights(weights: Floats, column: str, complain: Complaint, notes: li
     return weights
 
 
-def _drop(probes: Probes, unusable: dict[str, Flags], report: InputReport) -> Probes:
-    """A row is counted under its first reason."""
-    keep = np.ones(len(probes.places.starts), dtype=np.bool_)
+def _drop(keep: Flags, unusable: dict[str, Flags], report: InputReport) -> Flags:
+    """The rows that are left. A dropped row is counted under its first reason."""
     for reason, rows in unusable.items():
         if count := int(np.count_nonzero(rows & keep)):
             report.dropped[reason] = count
-            keep &= ~rows
+            keep = keep & ~rows
     if not keep.any():
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
         raise InputError(f"No row can be used ({reasons}).")
-    return probes if keep.all() else probes.take(keep)
+    return keep
 
 
-def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:
+def _name_chromosomes(places: Coordinates, keep: Flags, dialect: Dialect, report: InputReport) -> Coordinates:
     """Gives the chromosomes in use their final names and their natural order. `chr1` and `1` are one."""
+    codes = places.chromosomes if keep.all() else places.chromosomes[keep]
     in_use = np.zeros(len(places.labels), dtype=np.bool_)
-    in_use[places.chromosomes] = True
+    in_use[codes[0]] = in_use[codes[1:][codes[1:] != codes[:-1]]] = True
     spellings: dict[str, str] = {}
     for label in sorted(label for label, used in zip(places.labels, in_use, strict=True) if used):
         spellings[bare_name(label)] = label
@@ -110,10 +106,10 @@ def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport
     labels = sorted(set(names.values()), key=natural_key)
     ranks = {label: rank for rank, label in enumerate(labels)}
     codes = np.array(
-        [ranks[names[bare_name(label)]] if used else 0 for label, used in zip(places.labels, in_use, strict=True)],
+        [ranks.get(names.get(bare_name(label), ""), len(labels)) for label in places.labels],
         dtype=np.int32,
     )
-    unchanged = np.array_equal(codes[in_use], np.flatnonzero(in_use))
+    unchanged = np.array_equal(codes, np.arange(len(codes)))
     return replace(
         places, labels=labels, chromosomes=places.chromosomes if unchanged else codes.take(places.chromosomes)
     )

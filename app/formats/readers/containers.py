@@ -1,7 +1,7 @@
 """Whatever a table is stored in, turned into UTF-8 text, so that one parser serves them all."""
 
 import bz2
-import lzma
+import math
 import re
 import subprocess
 import sys
@@ -21,8 +21,9 @@ _USUAL_PACKING = 20
 _CHUNK = 1 << 22
 _UNPACKING_ERRORS = (
     *(OSError, EOFError, ValueError, RuntimeError),
-    *(zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+    *(zlib.error, isal_zlib.error, zipfile.BadZipFile),
 )
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
@@ -117,9 +118,9 @@ def _as_utf8(content: bytes) -> bytes:
     if not content.isascii():
         from charset_normalizer import from_bytes
 
-        # A table has too few words to tell rarer code pages apart, or to be judged as prose.
-        match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=1.0).best()
-        content = match.output() if match else b"\0" * 100
+        # A table has too few words to be judged as prose, so the first encoding that fits is taken.
+        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        content = min(matches, key=lambda match: _ENCODINGS.index(match.encoding)).output()
     start = content[:4096]
     if len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 100:
         raise InputError(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import tidy_label
 from segfold.app.formats.readers.messages import quoted
@@ -18,8 +18,6 @@ from segfold.app.formats.readers.table import Table
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.chromosomes import bare_name
 from segfold.core.errors import InputError
-
-Codes = NDArray[np.int32]
 
 _BASES = {"bp": 1, "kb": 10**3, "mb": 10**6}
 _LONGEST_CHROMOSOME = 10**9
@@ -39,18 +37,6 @@ class Coordinates:
     def take(self, rows: Flags | Integers | slice) -> "Coordinates":
         ends = None if self.ends is None else self.ends[rows]
         return replace(self, chromosomes=self.chromosomes[rows], starts=self.starts[rows], ends=ends)
-
-
-def encode(cells: pl.Series, limit: int, what: str) -> tuple[list[str], Codes]:
-    """The distinct cells in their order, with an empty one for null, and each cell's index among them."""
-    cells = cells.fill_null("") if cells.has_nulls() else cells
-    # Rows mostly come in runs, which are cheaper to find than to hash.
-    runs = cells.rle().struct if cells.head(200).rle().len() < 50 else None
-    firsts = cells if runs is None else runs.field("value")
-    distinct = firsts.unique(maintain_order=True)
-    limits.check_limit(len(distinct), limit, what)
-    codes = firsts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
-    return distinct.to_list(), codes if runs is None else np.repeat(codes, runs.field("len").to_numpy())
 
 
 def read_coordinates(

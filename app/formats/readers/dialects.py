@@ -119,7 +119,7 @@ def _qdnaseq(table: Table, _suffixes: list[str]) -> Dialect | None:
 
 
 def _igv(table: Table, suffixes: list[str]) -> Dialect | None:
-    if _starts_with(table, "snp", "chromosome", "physicalposition"):
+    if _has(table, "snp", "chromosome", "physicalposition"):
         return Dialect("IGV .cn", zero_based=True, all_are_samples=True)
     if (
         len(table.names) > 3
@@ -159,7 +159,10 @@ def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
 
 
 def _are_whole(cells: list[str]) -> bool:
-    return 2 * sum(bool(re.fullmatch(r"\d+(\.0+)?|\d(\.\d+)?e\+\d+", cell)) for cell in cells) > len(cells)
+    return 2 * sum(
+        bool(re.fullmatch(r"\d+(\.0+)?|\d(\.\d+)?[eE]\+\d+|[1-9]\d{0,2}((,\d{3})+|(\W\d{3}){2,})", cell))
+        for cell in cells
+    ) > len(cells)
 
 
 def _geo(table: Table, _suffixes: list[str]) -> Dialect | None:

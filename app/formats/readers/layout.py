@@ -51,27 +51,26 @@ def find_layout(text: bytes, options: TableOptions, separator: str | None) -> La
     separator = separator or _find_separator([line.text for line in window])
     rows = [split(line.text, separator) for line in window]
     limits.check_limit(max(map(len, rows)), limits.MAX_COLUMNS, "columns")
-    width = _usual_width(rows)
     if options.header_line is None:
-        at = _find_header(rows, width)
+        header_line, header = _header(above, window, rows, separator)
     else:
-        at = 0 if options.header_line else None
-    if at is None:
-        header = None if options.header_line == 0 else _commented_header(above, separator, width)
-        first = 0 if header or options.header_line == 0 else _skip_titles(rows)
-    else:
-        header, first = rows[at], at + 1
+        header_line, header = options.header_line, rows[0] if options.header_line else None
+    first = sum(line.number <= header_line for line in window)
     if first == len(rows):
         raise InputError("The file has a header and no rows of data.")
     rows, start = rows[first:], window[first]
     preamble = [
-        line.text for line in sorted(above + window[: first if at is None else at]) if line.number < start.number
+        line.text
+        for line in sorted(above + window)
+        if line.number < start.number and (line.number != header_line or not header)
     ]
     width = _usual_width(rows)
-    if header:
-        header = _fit_header(header, rows, width)
-        width = len(header)
-    return Layout(separator, preamble, header, rows, start, width)
+    header = header and _with_row_names(header, rows, width)
+    width = len(header) if header else width
+    # A separator at the end of every line makes no column.
+    while width > 1 and not any(row[width - 1 : width] not in ([], [""]) for row in [header or [], *rows]):
+        width -= 1
+    return Layout(separator, preamble, header and header[:width], rows, start, width)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -179,29 +178,38 @@ def _find_header(rows: list[list[str]], width: int) -> int | None:
     return best
 
 
-def _commented_header(above: list[Line], separator: str, width: int) -> list[str] | None:
-    """PLINK 2, UCSC and numpy start the header with `#`."""
+def _header(
+    above: list[Line], window: list[Line], rows: list[list[str]], separator: str
+) -> tuple[int, list[str] | None]:
+    """The number of the last line before the data, and the header's cells."""
+    width = _usual_width(rows)
+    at = _find_header(rows, width)
+    # Without a header, the table starts after any lines that hold one phrase and nothing else.
+    first = (
+        at + 1
+        if at is not None
+        else next((at for at, row in enumerate(rows) if any(row[1:]) or not _is_word(row[0])), 0)
+    )
+    last_before = window[first - 1].number if first else 0
+    # PLINK 2, UCSC and numpy start the header with `#`.
     for line in reversed(above):
-        if line.text.lstrip('"').startswith("#"):
+        if (
+            first < len(window)
+            and last_before < line.number < window[first].number
+            and line.text.lstrip('"').startswith("#")
+        ):
             cells = split(re.sub(r'^("?)#+ *', r"\1", line.text), separator)
-            if len(cells) == width and (any(map(is_usual_name, cells)) or (width > 1 and all(map(_is_word, cells)))):
-                return cells
-    return None
+            if len(cells) == width and (
+                any(map(is_usual_name, cells)) or (at is None and width > 1 and all(map(_is_word, cells)))
+            ):
+                return line.number, cells
+    return last_before, None if at is None else rows[at]
 
 
-def _skip_titles(rows: list[list[str]]) -> int:
-    """Without a header, the table starts after any lines that hold one phrase and nothing else."""
-    return next((at for at, row in enumerate(rows) if any(row[1:]) or not _is_word(row[0])), 0)
-
-
-def _fit_header(header: list[str], rows: list[list[str]], width: int) -> list[str]:
-    if len(header) == width - 1 and all(row[-1] for row in rows if len(row) == width):
-        first_cells = [row[0] for row in rows]
-        if len(set(first_cells)) == len(first_cells):
-            # R's write.table gives row names no heading.
-            return ["", *header]
-    while (
-        len(header) > 1 and not header[-1] and not any(row[len(header) - 1 :] and row[len(header) - 1] for row in rows)
-    ):
-        header = header[:-1]
-    return header
+def _with_row_names(header: list[str], rows: list[list[str]], width: int) -> list[str]:
+    """R's write.table gives row names no heading."""
+    full_rows = [row for row in rows if len(row) == width]
+    has_row_names = (
+        len(header) == width - 1 and any(row[-1] for row in full_rows) and len({row[0] for row in rows}) == len(rows)
+    )
+    return ["", *header] if has_row_names else header

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.coordinates import Codes, Coordinates
+from segfold.app.formats.readers.categories import Codes
+from segfold.app.formats.readers.coordinates import Coordinates
 from segfold.core.arrays import Flags, Floats, Integers
 
 
@@ -32,6 +33,9 @@ class Probes:
             None if self.owners is None else self.owners[rows],
         )
 
+    def where(self, keep: Flags) -> "Probes":
+        return self if keep.all() else self.take(keep)
+
     def identities(self) -> pl.DataFrame:
         """What tells one probe from another."""
         columns = {
@@ -43,43 +47,49 @@ class Probes:
         return pl.DataFrame({role: column for role, column in columns.items() if column is not None})
 
 
-def widen(probes: Probes, n_samples: int) -> Probes:
-    """From a long table to a row of values for each sample."""
+def widen(probes: Probes, keep: Flags, n_samples: int) -> Probes:
+    """From a long table to a row of values for each sample. `keep` marks the rows to use, with a value or without."""
+    probes = probes.where(keep)
     assert probes.owners is not None
-    if n_samples == 1:
-        return replace(probes, owners=None)
     if (probes.owners[1:] < probes.owners[:-1]).any():
         probes = probes.take(np.argsort(probes.owners.astype(np.int16), kind="stable"))
+    return _as_blocks(probes, n_samples) or _as_union(probes.where(~np.isnan(probes.values[0])), n_samples)
+
+
+def _as_blocks(probes: Probes, n_samples: int) -> Probes | None:
+    """The quick way, if each sample lists the same distinct probes in the same order."""
     assert probes.owners is not None
-    identities, counts = probes.identities(), np.bincount(probes.owners, minlength=n_samples)
-    first = identities.head(counts[0])
-    if (counts == counts[0]).all() and identities.equals(pl.concat([first] * n_samples, rechunk=False)):
-        names = None if probes.names is None else probes.names.head(counts[0])
-        return Probes(probes.places.take(slice(counts[0])), probes.values.reshape(n_samples, -1), names)
-    # A sample's second value for a probe goes with the other samples' second values.
-    rows = identities.with_columns(owner=probes.owners).with_row_index("row")
-    repeat = (
-        pl.int_range(pl.len()).over([*identities.columns, "owner"])
-        if rows.drop("row").is_duplicated().any()
-        else pl.lit(0)
-    )
-    first_rows = (
-        rows.with_columns(repeat=repeat)
-        .select(pl.col("row").min().over([*identities.columns, "repeat"]))
-        .to_series()
-        .to_numpy()
-    )
+    identities, size = probes.identities(), len(probes.owners) // n_samples
+    if not np.array_equal(probes.owners, np.repeat(np.arange(n_samples, dtype=np.int32), size)):
+        return None
+    first = identities.head(size)
+    if not identities.equals(pl.concat([first] * n_samples, rechunk=False)):
+        return None
+    hashes = np.sort(first.hash_rows().to_numpy())
+    if (hashes[1:] == hashes[:-1]).any():
+        return None
+    values = probes.values.reshape(n_samples, size)
+    wide = Probes(probes.places.take(slice(size)), values, None if probes.names is None else first["name"])
+    return wide.where(~np.isnan(values).all(axis=0))
+
+
+def _as_union(probes: Probes, n_samples: int) -> Probes:
+    """Nothing pairs one sample's repeats of a probe with another's, so they are paired in the order of their values."""
+    identities = probes.identities()
+    rows = identities.with_columns(owner=probes.owners)
+    repeat = pl.col("value").rank("ordinal").over(rows.columns) if rows.n_unique() < rows.height else pl.lit(1)
+    rows = rows.with_columns(value=probes.values[0]).with_columns(repeat=repeat).with_row_index("row")
+    first_rows = rows.select(pl.col("row").min().over([*identities.columns, "repeat"])).to_series().to_numpy()
     is_first = first_rows == np.arange(len(first_rows))
-    limits.check_limit(
-        n_samples * int(is_first.sum()), limits.MAX_VALUES, "values once its samples are laid on the same probes"
-    )
-    values = np.full((n_samples, is_first.sum()), np.nan)
+    n_probes = int(np.count_nonzero(is_first))
+    limits.check_limit(n_samples * n_probes, limits.MAX_VALUES, "values, counting each sample's missing probes")
+    values = np.full((n_samples, n_probes), np.nan)
     values[probes.owners, (np.cumsum(is_first) - 1)[first_rows]] = probes.values[0]
-    return replace(probes.take(is_first), values=values, weights=None, owners=None)
+    return replace(probes.take(is_first), values=values, owners=None)
 
 
-def in_order(probes: Probes, was_long: bool) -> tuple[Probes, int]:
-    """Sorted by chromosome and start, and the number of probes at the same start as the one before."""
+def in_order(probes: Probes) -> tuple[Probes, int]:
+    """Sorted by chromosome, start, end, name and values, and how many probes have the start of the one before."""
     start_bits = int(probes.places.starts.max()).bit_length()
     keys = probes.places.chromosomes.astype(np.int64)
     keys <<= start_bits
@@ -88,20 +98,14 @@ def in_order(probes: Probes, was_long: bool) -> tuple[Probes, int]:
         return probes, 0
     order, keys = _sort(keys)
     repeats = keys[1:] == keys[:-1]
-    tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
-    if not len(tied):
-        return probes.take(order), 0
-    ties = probes.take(order[tied])
-    identities = ties.identities()
-    rank = identities.select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
-    within = np.lexsort((*([] if ties.weights is None else [ties.weights]), *ties.values[::-1], rank))
-    order[tied] = order[tied][within]
-    probes = probes.take(order)
-    if was_long:
-        # Nothing in a long table pairs one sample's repeats of a probe with another's.
-        for row, tied_values in zip(probes.values[1:], ties.values[1:], strict=True):
-            row[tied] = tied_values[np.lexsort((tied_values, rank))]
-    return probes, int(np.count_nonzero(repeats))
+    if repeats.any():
+        tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
+        ties = probes.take(order[tied])
+        rank = ties.identities().select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
+        order[tied] = order[tied][
+            np.lexsort((*([] if ties.weights is None else [ties.weights]), *ties.values[::-1], rank))
+        ]
+    return probes.take(order), int(np.count_nonzero(repeats))
 
 
 def _sort(keys: Integers) -> tuple[Integers, Integers]:

@@ -9,7 +9,8 @@ from segfold.app.formats.datasets import Profile, Source
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, samples
 from segfold.app.formats.readers.assembly import assemble, checked_weights
-from segfold.app.formats.readers.coordinates import Codes, encode, read_coordinates
+from segfold.app.formats.readers.categories import Codes, encode
+from segfold.app.formats.readers.coordinates import read_coordinates
 from segfold.app.formats.readers.dialects import TABLE, Dialect, recognise
 from segfold.app.formats.readers.digests import start_digest
 from segfold.app.formats.readers.messages import listed, tidy_name
@@ -165,8 +166,8 @@ def _describe(table: Table, dialect: Dialect, report: InputReport, columns: list
         return
     report.format = "long table" if "sample" in report.columns else "wide table"
     used = {*report.columns.values(), *columns}
-    if others := [name for name in table.names if name not in used and table.looks_numeric(name)]:
-        report.notes.append(f"These numeric columns were not taken as samples: {listed(others)}.")
+    if others := [name for name in table.names if name not in used]:
+        report.notes.append(f"These columns were not taken as samples: {listed(others)}.")
 
 
 def _refuse_mixed_samples(table: Table, report: InputReport) -> None:

@@ -40,7 +40,7 @@ def find_value_columns(
         return [dialect.roles["value"]], False
     free = {name: key for name, key in table.keys.items() if name not in taken}
     if dialect.all_are_samples:
-        return [name for name in free if table.looks_numeric(name) is not False], False
+        return [name for name, key in free.items() if not key.endswith("call") and not _holds_words(table, name)], False
     ratios = vocabulary.best_for("value", free)
     by_sample = [name for name in free if vocabulary.sample_in(name) and not vocabulary.is_annotation(name)]
     if len(ratios) > 1 and not by_sample:
@@ -66,6 +66,10 @@ def find_value_columns(
     ], True
 
 
+def _holds_words(table: Table, name: str) -> bool:
+    return table.looks_numeric(name) is False and not all(re.match(r"[-+(]?\d", cell) for cell in table.top(name)[:20])
+
+
 def ambiguous_values(candidates: list[str]) -> InputError:
     return InputError(
         f"Several columns could hold the values: {listed(candidates)}. Choose with `value_columns`.",
@@ -89,7 +93,7 @@ def measured_rows(values: Floats) -> list[int]:
     """Beside measurements, which have fractions, whole numbers that vary are counts, flags or calls."""
     if len(values) == 1 or values.shape[1] < _FEWEST_TO_JUDGE:
         return list(range(len(values)))
-    has_fractions = np.array([(row[:100] % 1 > 0).any() or (row % 1 > 0).any() for row in values])
+    has_fractions = np.array([(row[:100] > np.floor(row[:100])).any() or (row > np.floor(row)).any() for row in values])
     if not has_fractions.any():
         return list(range(len(values)))
     return [

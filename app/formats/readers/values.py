@@ -7,7 +7,8 @@ import polars as pl
 
 from segfold.app.formats.datasets import Source, ValueTable
 from segfold.app.formats.options import ValueReadOptions
-from segfold.app.formats.readers import vocabulary
+from segfold.app.formats.readers import limits, vocabulary
+from segfold.app.formats.readers.categories import encode
 from segfold.app.formats.readers.messages import listed, quoted
 from segfold.app.formats.readers.numbers import Complaint
 from segfold.app.formats.readers.table import Table
@@ -148,16 +149,17 @@ def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, wanted: str |
         if wanted:
             raise InputError("`plink_test` needs a table with a TEST column.", field="plink_test")
         return values
-    tests = rows[columns[0]]
-    present = tests.drop_nulls().unique().sort().to_list()
-    if (wanted == "all" and wanted not in present) or (wanted is None and len(present) <= 1):
+    distinct, codes = encode(rows[columns[0]], limits.MAX_COLUMNS, "tests in the TEST column")
+    tests = [test.strip().upper() for test in distinct]
+    present, wanted = sorted(set(tests) - {""}), wanted and wanted.upper()
+    if (wanted == "ALL" and wanted not in present) or (not wanted and len(present) <= 1):
         return values
     if (wanted := wanted or "ADD") not in present:
         raise InputError(
             f"The table has rows for the tests {listed(present)}. Choose one, or all, with `plink_test`.",
             field="plink_test",
         )
-    others = tests.ne_missing(wanted).to_numpy()
+    others = np.array([test != wanted for test in tests])[codes]
     table.dropped[f"TEST is not {wanted}"] = int(np.count_nonzero(others))
     return np.where(others, np.nan, values)
 
