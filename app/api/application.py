@@ -1,0 +1,56 @@
+"""The routes, put together."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from segfold.app.api import inspection, jobs, openapi, operations, results, segments, submissions
+from segfold.app.api.access import Gatekeeper
+from segfold.app.api.dependencies import Context, authenticate
+from segfold.app.api.frontage import Frontage
+from segfold.app.api.metrics import Metrics
+from segfold.app.api.problems import answer_with_problems
+from segfold.app.api.waiting import WaitingRoom
+from segfold.app.jobs.documents import JobEvent
+from segfold.app.jobs.service import Service
+from segfold.core import __version__
+
+# Every route of these needs a key, once one exists.
+ROUTERS = [submissions.router, inspection.router, jobs.router, results.router, segments.router, operations.router]
+
+_PAGE = Path(__file__).parent.parent / "web"
+
+
+def create_app(service: Service) -> FastAPI:
+    app = FastAPIOffline(
+        title="segfold",
+        version=__version__,
+        summary="Copy-number segmentation and false discovery rates by cross-validation. For research use.",
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.context = Context(service, Gatekeeper(service), WaitingRoom(service), Metrics(service.engine))
+    app.add_middleware(Frontage, context=app.state.context)
+    answer_with_problems(app)
+    for router in ROUTERS:
+        app.include_router(
+            router, dependencies=[Depends(authenticate)], responses=openapi.problems(401, 403, 422, 429, 503)
+        )
+    app.include_router(operations.open_router)
+    app.mount("/static", StaticFiles(directory=_PAGE, check_dir=False))
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(_PAGE / "index.html")
+
+    @app.webhooks.post("job-ended", responses=openapi.problems(422))
+    def job_ended(event: JobEvent) -> None:
+        """Sent to a job's `callback_url` until it answers 2xx, and signed as in Standard Webhooks."""
+
+    openapi.complete_document(app)
+    return app

@@ -1,0 +1,104 @@
+"""What routes ask for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from segfold.app.api.access import Gatekeeper
+from segfold.app.api.metrics import Metrics
+from segfold.app.api.waiting import WaitingRoom
+from segfold.app.jobs.service import Service
+from segfold.app.storage import jobs
+from segfold.app.storage.jobs import ACTIVE, JobRow
+
+Outcome = TypeVar("Outcome")
+
+_LARGE_BYTES = 1 << 20
+_BEARER = HTTPBearer(auto_error=False, description="An API key. Required once `segfold keys create` has made one.")
+
+
+@dataclass(frozen=True)
+class Context:
+    """The state of one server."""
+
+    service: Service
+    gatekeeper: Gatekeeper
+    waiting_room: WaitingRoom
+    metrics: Metrics
+    _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(4))
+    _large_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
+
+    async def work(self, n_bytes: int, function: Callable[[], Outcome]) -> Outcome:
+        """Read or write a file in a thread. Large ones take turns, which bounds memory and lets small ones by."""
+        return await to_thread.run_sync(
+            function, limiter=self._large_work if n_bytes > _LARGE_BYTES else self._small_work
+        )
+
+    async def job(self, project: str, job_id: str) -> JobRow:
+        job = await run_in_threadpool(jobs.get, self.service.engine, project, job_id)
+        if job is None:
+            raise HTTPException(404, "There is no such job.")
+        return job
+
+    async def after_waiting(self, job: JobRow, seconds: float) -> JobRow:
+        if not seconds or job.status not in ACTIVE:
+            return job
+        await self.waiting_room.wait(job.id, seconds)
+        return await self.job(job.project, job.id)
+
+
+class Parameters(BaseModel):
+    """A query string. A misspelt filter or a misplaced option is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Wait(Parameters):
+    wait: float = Field(
+        default=0, ge=0, le=3600, description="Hold the answer until the job ends, or this many seconds."
+    )
+
+
+class Paging(Parameters):
+    limit: int = Field(default=50, ge=1, le=1000, description="The most items on a page.")
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+ContextDep = Annotated[Context, Depends(_context)]
+
+
+async def _service(context: ContextDep) -> Service:
+    return context.service
+
+
+async def authenticate(
+    request: Request, credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+) -> str:
+    context = await _context(request)
+    project = request.state.project = await context.gatekeeper.admit(
+        request, credentials.credentials if credentials else None
+    )
+    return project
+
+
+ServiceDep = Annotated[Service, Depends(_service)]
+Project = Annotated[str, Depends(authenticate)]
+
+
+async def _own_job(job_id: str, project: Project, context: ContextDep, request: Request) -> JobRow:
+    job = await context.job(project, job_id)
+    request.state.job_id = job.id
+    return job
+
+
+OwnJob = Annotated[JobRow, Depends(_own_job)]

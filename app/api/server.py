@@ -1,0 +1,73 @@
+"""`segfold serve`."""
+
+import logging
+import math
+import signal
+import socket
+from contextlib import nullcontext
+
+import uvicorn
+
+from segfold.app.api.access import is_loopback
+from segfold.app.api.application import create_app
+from segfold.app.api.waiting import WaitingRoom
+from segfold.app.jobs.process import start_process, warm_up
+from segfold.app.jobs.worker import working
+from segfold.app.storage import access
+from segfold.core.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, url: str, waiting_room: WaitingRoom) -> None:
+        super().__init__(config)
+        self._url = url
+        self._waiting_room = waiting_room
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        log.info("Ready at %s", self._url)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._waiting_room.close()
+        await super().shutdown(sockets)
+
+
+def serve(host: str = "127.0.0.1", port: int = 8000, with_worker: bool = True) -> None:
+    """Serve until SIGTERM or SIGINT."""
+    service = start_process()
+    if not is_loopback(host) and not access.any_key_exists(service.engine):
+        raise InputError(f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create")
+    with _bind(host, port) as listener:
+        app = create_app(service)
+        warm_up()
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            # Longer than clients keep an idle connection, so that none is closed under a request.
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=math.ceil(service.settings.shutdown_seconds),
+        )
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        server = _Server(config, url, app.state.context.waiting_room)
+        # uvicorn raises the signal again when it has stopped, which must not end the process before the worker has.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, server.handle_exit)
+        with working(service) if with_worker else nullcontext():
+            server.run([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Early, so that a port in use is reported before the engine is compiled."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}") from None
+    return listener

@@ -1,0 +1,70 @@
+"""Holding requests until their jobs end. One thread polls for all of them."""
+
+import asyncio
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from segfold.app.jobs.service import Service
+from segfold.app.storage import jobs
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.005, 0.2
+
+
+@dataclass(eq=False)
+class _Waiter:
+    job_id: str
+    loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+    since: float = field(default_factory=time.monotonic)
+
+
+class WaitingRoom:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._waiters: set[_Waiter] = set()
+        self._closed = False
+        threading.Thread(target=self._poll, daemon=True).start()
+
+    async def wait(self, job_id: str, seconds: float) -> None:
+        waiter = _Waiter(job_id)
+        self._waiters.add(waiter)
+        self._service.job_ended.set()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(waiter.released.wait(), 0 if self._closed else seconds)
+        finally:
+            self._waiters.discard(waiter)
+
+    def close(self) -> None:
+        """Answer everyone now, with their job as it stands."""
+        self._closed = True
+        for waiter in self._waiters:
+            waiter.released.set()
+
+    def _poll(self) -> None:
+        pause: float | None = None
+        while not self._closed:
+            self._service.job_ended.wait(pause)
+            self._service.job_ended.clear()
+            try:
+                pause = self._release_ended()
+            except Exception:
+                log.warning("Cannot see whether jobs have ended", exc_info=True)
+                pause = 1
+
+    def _release_ended(self) -> float | None:
+        """Returns the time until the next look, which grows with the time that the newest request has waited."""
+        waiters = self._waiters.copy()
+        if not waiters:
+            return None
+        active = jobs.still_active(self._service.engine, {waiter.job_id for waiter in waiters})
+        for waiter in waiters:
+            if waiter.job_id not in active:
+                waiter.loop.call_soon_threadsafe(waiter.released.set)
+        waited = time.monotonic() - max(waiter.since for waiter in waiters)
+        return min(max(waited / 20, _SHORTEST_PAUSE), _LONGEST_PAUSE)

@@ -1,0 +1,24 @@
+"""What the API and the worker share in a process."""
+
+import threading
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+
+from segfold.app.jobs.queue import Queue
+from segfold.app.settings import Settings
+from segfold.app.storage.database import open_database
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    engine: sa.Engine
+    queue: Queue
+    # Set when this process ends a job, so that requests waiting for it need not wait for the next poll as well.
+    job_ended: threading.Event = field(default_factory=threading.Event)
+
+
+def open_service(settings: Settings) -> Service:
+    engine = open_database(settings.database_url)
+    return Service(settings, engine, Queue(engine))

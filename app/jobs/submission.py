@@ -1,0 +1,137 @@
+"""Accepting a job: its input, its row and its ticket are written in one transaction, or not at all."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any
+from uuid import uuid4
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict, Field
+
+from segfold.app.analyses.registry import AnyAnalysis
+from segfold.app.formats.options import InspectOptions, Options
+from segfold.app.jobs.documents import JobInput
+from segfold.app.jobs.queue import lane_for
+from segfold.app.jobs.service import Service
+from segfold.app.storage import inputs, jobs, labels
+from segfold.app.storage.jobs import JobRow
+from segfold.app.storage.packing import Dataset, pack
+from segfold.core.errors import InputError, LimitError
+
+MAX_METADATA_BYTES = 16_384
+
+
+class Envelope(BaseModel):
+    """What a request may say about a job, besides its data and its options."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    from_job: str | None = Field(default=None, description="Use this job's stored input, in place of new data.")
+    reference: Annotated[str, Field(max_length=500)] | None = Field(
+        default=None, description="Your own name for the job, such as an order number."
+    )
+    metadata: dict[str, Any] = Field(
+        default={}, max_length=100, description="A JSON object to keep with the job and to find it by."
+    )
+    callback_url: Annotated[str, Field(max_length=2000)] | None = Field(
+        default=None, description="Gets a signed POST when the job ends. The operator must have allowed its host."
+    )
+
+
+@dataclass(frozen=True)
+class Submission:
+    """`input_id` is set when the data is already stored."""
+
+    analysis: AnyAnalysis
+    data: Dataset
+    options: Options
+    envelope: Envelope
+    input_id: str | None = None
+
+
+def reuse_input(
+    service: Service, project: str, analysis: AnyAnalysis, options: Options, envelope: Envelope
+) -> Submission:
+    """A submission on an earlier job's input, under the read options that it was parsed with."""
+    earlier = jobs.get(service.engine, project, str(envelope.from_job))
+    if earlier is None:
+        raise InputError("`from_job` names no stored job.", field="from_job")
+    if earlier.kind != analysis.kind:
+        raise InputError(f"`from_job` names a {earlier.kind} job, not a {analysis.kind} job.", field="from_job")
+    stored = inputs.read_options(service.engine, earlier.input_id)
+    as_read = analysis.options.model_validate(stored).model_dump(mode="json")
+    for name, value in _read_options(options).items():
+        if value != as_read[name] and (name, value) != ("genome", earlier.input["genome"]):
+            raise InputError(
+                f"The input of `from_job` was read with another `{name}`. To change it, send the file again.",
+                field=name,
+            )
+    options = analysis.options.model_validate(_as_given(options) | stored)
+    return Submission(analysis, inputs.load(service.engine, earlier.input_id), options, envelope, earlier.input_id)
+
+
+def submit(service: Service, project: str, submission: Submission, idempotency_key: str | None) -> tuple[JobRow, bool]:
+    """The job, and whether an earlier request with the same key had already made it."""
+    data, envelope = submission.data, submission.envelope
+    if len(json.dumps(envelope.metadata, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
+        raise LimitError(f"`metadata` may hold {MAX_METADATA_BYTES:,} bytes of JSON at most.", field="metadata")
+    submission.analysis.check(data, submission.options)
+    digest = _request_digest(submission)
+    packed = None if submission.input_id else pack(data)
+    input_id, ticket, lane = submission.input_id or uuid4().hex, uuid4().hex, lane_for(data.n_values)
+    try:
+        with service.engine.begin() as connection:
+            if packed:
+                inputs.insert(connection, input_id, packed, _read_options(submission.options))
+            job = jobs.insert(
+                connection,
+                id=uuid4().hex,
+                project=project,
+                kind=submission.analysis.kind,
+                ticket=ticket,
+                input_id=input_id,
+                input=JobInput.model_validate({**dict(data.report), "n_values": data.n_values}).model_dump(),
+                options=_as_given(submission.options),
+                idempotency_key=idempotency_key,
+                request_digest=digest,
+                callback_status="pending" if envelope.callback_url else None,
+                **envelope.model_dump(exclude={"from_job"}),
+            )
+            service.queue.enqueue(connection, ticket, lane)
+    except sa.exc.IntegrityError:
+        return _repeated_job(service, project, idempotency_key, digest), True
+    service.queue.wake(lane)
+    return job, False
+
+
+def _repeated_job(service: Service, project: str, idempotency_key: str | None, digest: str) -> JobRow:
+    earlier = jobs.with_idempotency_key(service.engine, project, idempotency_key) if idempotency_key else None
+    if earlier is None:
+        # The only other constraint that a new job can break: the input that it reuses has just been deleted.
+        raise inputs.Gone
+    if earlier.request_digest != digest:
+        raise InputError(
+            f"This Idempotency-Key was used for a different request, which made job {earlier.id}.",
+            field="Idempotency-Key",
+        )
+    return earlier
+
+
+def _request_digest(submission: Submission) -> str:
+    report = submission.data.report
+    request = [
+        submission.analysis.kind,
+        report.sha256,
+        report.probe_map_sha256,
+        submission.options.model_dump(mode="json", exclude_defaults=True),
+        submission.envelope.model_dump(exclude_defaults=True),
+    ]
+    return labels.digest(json.dumps(request, sort_keys=True)).hex()
+
+
+def _as_given(options: Options) -> dict[str, Any]:
+    return options.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+
+def _read_options(options: Options) -> dict[str, Any]:
+    return {name: value for name, value in _as_given(options).items() if name in InspectOptions.model_fields}

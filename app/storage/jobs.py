@@ -1,0 +1,99 @@
+"""Job rows: adding, finding and deleting them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from segfold.app.storage import inputs, labels
+from segfold.app.storage.tables import jobs, now
+
+ACTIVE = ("queued", "running")
+
+
+@dataclass(frozen=True, slots=True)
+class JobRow:
+    number: int
+    id: str
+    project: str
+    kind: str
+    status: str
+    progress: float
+    error: str | None
+    attempts: int
+    ticket: str
+    input_id: str
+    input: dict[str, Any]
+    options: dict[str, Any]
+    reference: str | None
+    metadata: dict[str, Any]
+    request_digest: str
+    callback_url: str | None
+    callback_status: str | None
+    callback_attempts: int
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+COLUMNS = [jobs.c[field.name] for field in fields(JobRow)]
+
+_INSERT = jobs.insert().returning(*COLUMNS)
+_OF_PROJECT = sa.select(*COLUMNS).where(jobs.c.project == sa.bindparam("project"))
+_BY_ID = _OF_PROJECT.where(jobs.c.id == sa.bindparam("value"))
+_BY_IDEMPOTENCY_KEY = _OF_PROJECT.where(jobs.c.idempotency_key == sa.bindparam("value"))
+_COUNT_QUEUED = sa.select(sa.func.count()).where(jobs.c.project == sa.bindparam("project"), jobs.c.status == "queued")
+
+
+def first(rows: sa.Result[Any]) -> JobRow | None:
+    row = rows.first()
+    return JobRow(*row) if row else None
+
+
+def insert(connection: sa.Connection, **values: Any) -> JobRow:
+    values |= {"status": "queued", "created_at": now(), "search_text": labels.search_text(values)}
+    job = JobRow(*connection.execute(_INSERT, values).one())
+    labels.insert(connection, job.number, values)
+    return job
+
+
+def get(engine: sa.Engine, project: str, job_id: str) -> JobRow | None:
+    with engine.connect() as connection:
+        return first(connection.execute(_BY_ID, {"project": project, "value": job_id}))
+
+
+def with_idempotency_key(engine: sa.Engine, project: str, key: str) -> JobRow | None:
+    with engine.connect() as connection:
+        return first(connection.execute(_BY_IDEMPOTENCY_KEY, {"project": project, "value": key}))
+
+
+def still_active(engine: sa.Engine, job_ids: Collection[str]) -> set[str]:
+    with engine.connect() as connection:
+        rows = connection.execute(sa.select(jobs.c.id, jobs.c.status).where(jobs.c.id.in_(job_ids)))
+        return {job_id for job_id, status in rows if status in ACTIVE}
+
+
+def count_queued(engine: sa.Engine, project: str) -> int:
+    with engine.connect() as connection:
+        return connection.execute(_COUNT_QUEUED, {"project": project}).scalar_one()
+
+
+def count_by_status(engine: sa.Engine) -> dict[str, int]:
+    with engine.connect() as connection:
+        rows = connection.execute(sa.select(jobs.c.status, sa.func.count()).group_by(jobs.c.status))
+        return dict(rows.all())
+
+
+def finished_before(engine: sa.Engine, moment: datetime, limit: int) -> list[str]:
+    with engine.connect() as connection:
+        return list(connection.scalars(sa.select(jobs.c.id).where(jobs.c.finished_at < moment).limit(limit)))
+
+
+def delete(engine: sa.Engine, job_id: str) -> None:
+    """Its labels, result and segments go with it."""
+    with engine.begin() as connection:
+        input_id = connection.scalar(jobs.delete().where(jobs.c.id == job_id).returning(jobs.c.input_id))
+        if input_id:
+            inputs.delete_if_unused(connection, input_id)

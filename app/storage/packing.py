@@ -1,0 +1,97 @@
+"""The stored form of a parsed input. Every later release must be able to unpack it.
+
+Format 1 is a JSON header and one run of bytes for each array or table, cut into chunks that are compressed one by
+one with Zstandard. An array's bytes are its items in C order, with the NumPy type and the shape in the header; a
+table's are an Arrow IPC file. The header holds every other field as JSON.
+"""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+import zstandard
+from pydantic_core import to_jsonable_python
+
+from segfold.app.formats.datasets import Profile, ValueTable
+from segfold.app.formats.report import InputReport
+from segfold.core.threads import map_in_threads
+
+Dataset = Profile | ValueTable
+
+FORMAT_VERSION = 1
+CHUNK_BYTES = 4 << 20
+_TYPES: dict[str, type[Dataset]] = {"Profile": Profile, "ValueTable": ValueTable}
+
+
+class Chunk(NamedTuple):
+    part: str
+    position: int
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Packed:
+    header: dict[str, Any]
+    chunks: Sequence[Chunk]
+
+
+def pack(data: Dataset) -> Packed:
+    plain, parts, pieces = {}, {}, []
+    for field in fields(data):
+        value = getattr(data, field.name)
+        if not isinstance(value, np.ndarray | pl.Series | pl.DataFrame):
+            plain[field.name] = to_jsonable_python(value)
+            continue
+        description, content = _to_bytes(value)
+        parts[field.name] = {**description, "bytes": len(content)}
+        pieces += [(field.name, at, content[at : at + CHUNK_BYTES]) for at in range(0, len(content), CHUNK_BYTES)]
+    chunks = map_in_threads(
+        lambda piece: Chunk(piece[0], piece[1], zstandard.compress(piece[2], 1)), pieces, _threads(parts)
+    )
+    return Packed({"version": FORMAT_VERSION, "type": type(data).__name__, "plain": plain, "parts": parts}, chunks)
+
+
+def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
+    """The fields named in `without` come back as None, and their chunks are not needed."""
+    header = packed.header
+    require_known_format(header["version"], FORMAT_VERSION)
+    parts = {name: part for name, part in header["parts"].items() if name not in without}
+    buffers = {name: np.empty(part["bytes"], np.uint8) for name, part in parts.items()}
+
+    def fill(chunk: Chunk) -> int:
+        with zstandard.ZstdDecompressor().stream_reader(chunk.content) as reader:
+            return reader.readinto(buffers[chunk.part][chunk.position :].data)
+
+    if sum(map_in_threads(fill, packed.chunks, _threads(parts))) != sum(map(len, buffers.values())):
+        raise ValueError("a stored input is incomplete")
+    values = header["plain"] | dict.fromkeys(header["parts"])
+    values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
+    return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+
+
+def require_known_format(stored: int, newest: int) -> None:
+    if stored > newest:
+        raise ValueError(f"stored format {stored} needs a newer segfold")
+
+
+def _threads(parts: dict[str, Any]) -> int | None:
+    return None if sum(part["bytes"] for part in parts.values()) > CHUNK_BYTES else 1
+
+
+def _to_bytes(value: np.ndarray[Any, Any] | pl.Series | pl.DataFrame) -> tuple[dict[str, Any], memoryview]:
+    if isinstance(value, np.ndarray):
+        items = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
+        return {"type": "array", "dtype": value.dtype.str, "shape": value.shape}, items.data
+    out = io.BytesIO()
+    pl.DataFrame(value).write_ipc(out, compat_level=pl.CompatLevel.oldest())
+    return {"type": "column" if isinstance(value, pl.Series) else "table"}, out.getbuffer()
+
+
+def _from_bytes(part: dict[str, Any], content: np.ndarray[Any, Any]) -> object:
+    if part["type"] == "array":
+        return content.view(part["dtype"]).reshape(part["shape"])
+    table = pl.read_ipc(content.tobytes())
+    return table.to_series() if part["type"] == "column" else table

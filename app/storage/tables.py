@@ -1,0 +1,168 @@
+"""The schema. A change here needs a migration."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+
+class Text(sa.TypeDecorator[str]):
+    """Users' text. PostgreSQL cannot hold a NUL character, so it is replaced in values and in queries alike."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC. SQLite keeps no time zone."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _column(name: str, *arguments: Any, nullable: bool = False, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, *arguments, nullable=nullable, **options)
+
+
+def _job_number(**options: Any) -> sa.Column[Any]:
+    return _column("job_number", _Serial, sa.ForeignKey("jobs.number", ondelete="CASCADE"), **options)
+
+
+# SQLite numbers rows by itself only in a column declared INTEGER.
+_Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+schema = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+projects = sa.Table(
+    "projects",
+    schema,
+    _column("name", Text, primary_key=True),
+    _column("callback_secret", Text),
+)
+
+api_keys = sa.Table(
+    "api_keys",
+    schema,
+    _column("id", Text, primary_key=True),
+    _column("digest", Text, unique=True),
+    _column("project", Text),
+    _column("name", Text),
+    _column("created_at", Moment),
+    _column("revoked_at", Moment, nullable=True),
+)
+
+inputs = sa.Table(
+    "inputs",
+    schema,
+    _column("id", Text, primary_key=True),
+    _column("header", sa.JSON),
+    _column("read_options", sa.JSON),
+)
+
+input_chunks = sa.Table(
+    "input_chunks",
+    schema,
+    _column("input_id", Text, sa.ForeignKey("inputs.id", ondelete="CASCADE"), primary_key=True),
+    _column("part", Text, primary_key=True),
+    _column("position", sa.Integer, primary_key=True),
+    _column("content", sa.LargeBinary),
+)
+
+jobs = sa.Table(
+    "jobs",
+    schema,
+    _column("number", _Serial, primary_key=True),
+    _column("id", Text, unique=True),
+    _column("project", Text),
+    _column("kind", Text),
+    _column("status", Text),
+    _column("created_at", Moment),
+    _column("search_text", Text),
+    _column("started_at", Moment, nullable=True),
+    _column("finished_at", Moment, nullable=True, index=True),
+    _column("progress", sa.Double, default=0.0),
+    _column("error", Text, nullable=True),
+    _column("attempts", sa.Integer, default=0),
+    # The one queue entry that may run the job and write its outcome.
+    _column("ticket", Text, unique=True),
+    _column("input_id", Text, sa.ForeignKey("inputs.id"), index=True),
+    _column("input", sa.JSON),
+    _column("options", sa.JSON),
+    _column("reference", Text, nullable=True),
+    _column("metadata", sa.JSON),
+    _column("idempotency_key", Text, nullable=True),
+    _column("request_digest", Text),
+    _column("callback_url", Text, nullable=True),
+    _column("callback_status", Text, nullable=True),
+    _column("callback_attempts", sa.Integer, default=0),
+    _column("callback_due", sa.Double, nullable=True, index=True),
+    sa.UniqueConstraint("project", "idempotency_key"),
+    sa.Index("ix_jobs_newest", "project", "created_at", "number"),
+    sa.Index("ix_jobs_by_status", "status", "project", "created_at", "number"),
+    sa.Index("ix_jobs_by_kind", "project", "kind", "created_at", "number"),
+    # Otherwise SQLite gives a deleted job's number to the next, and a slow request could fetch that one's result.
+    sqlite_autoincrement=True,
+)
+
+# A digest of each sample name, reference and metadata item, so that text of any length is indexed.
+job_labels = sa.Table(
+    "job_labels",
+    schema,
+    _job_number(primary_key=True),
+    _column("digest", Text, primary_key=True),
+    _column("created_at", Moment),
+    sa.Index("ix_job_labels_newest", "digest", "created_at", "job_number"),
+)
+
+results = sa.Table(
+    "results",
+    schema,
+    _job_number(primary_key=True),
+    _column("format_version", sa.Integer),
+    _column("content", sa.LargeBinary),
+)
+
+segments = sa.Table(
+    "segments",
+    schema,
+    _column("number", _Serial, primary_key=True),
+    _job_number(index=True),
+    # A digest of the project, genome build, chromosome and call: all that a region query matches exactly.
+    _column("track", sa.BigInteger),
+    _column("sample", Text),
+    _column("chromosome", Text),
+    _column("start", sa.BigInteger),
+    _column("end", sa.BigInteger),
+    _column("n_probes", sa.Integer),
+    _column("mean", sa.Double),
+    _column("call", Text),
+    _column("q_value", sa.Double, nullable=True),
+    sa.Index("ix_segments_region", "track", "number", "start", "end"),
+)
+
+workers = sa.Table(
+    "workers",
+    schema,
+    _column("id", Text, primary_key=True),
+    _column("lease_end", sa.Double),
+)
