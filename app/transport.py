@@ -18,7 +18,7 @@ _PASSING_FAULTS = (httpx.NetworkError, httpx.TimeoutException, httpx.RemoteProto
 _FIRST_CONTACT_SECONDS = 8.0
 # The server reads a whole upload before it answers, which takes minutes for the largest.
 _TIMEOUT = httpx.Timeout(600, connect=10)
-_BACK_OFF = wait_exponential_jitter(0.25, max=15, jitter=0.25)
+_BACK_OFF = wait_exponential_jitter(multiplier=0.25, max=15, jitter=0.25)
 
 
 class ClientError(Exception):

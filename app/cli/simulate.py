@@ -22,7 +22,7 @@ def simulate(
     output: OutputFile = STANDARD_STREAM,
     size: Annotated[
         int | None,
-        typer.Option("--size", "-n", min=100, max=100_000_000, help="Rows: by default 60,000 probes or 10,000 values."),
+        typer.Option("--size", "-n", min=1, max=100_000_000, help="Rows: by default 60,000 probes or 10,000 values."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same files.")] = 1,
     noise: Annotated[Noise, typer.Option(help="A profile's noise; wavy is most like a real array.")] = "wavy",
