@@ -7,7 +7,7 @@ import typer
 
 from segfold.app.cli.files import InputFile, ProbeMap, read_source
 from segfold.app.cli.flags import parse_flags, with_flags
-from segfold.app.cli.messages import printable
+from segfold.app.cli.messages import printable, spell_flags
 from segfold.app.cli.progress import watch
 from segfold.app.formats.options import InspectOptions
 from segfold.app.formats.report import Inspection
@@ -44,7 +44,7 @@ def _lines(inspection: Inspection) -> Iterator[str]:
     )
     for name, fact in facts.items():
         if fact not in (None, [], {}):
-            for at, line in enumerate(fact if name == "notes" else [_described(fact)]):
+            for at, line in enumerate(map(spell_flags, fact) if name == "notes" else [_described(fact)]):
                 yield f"{'' if at else name:<17}{printable(line)}"
 
 

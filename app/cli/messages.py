@@ -1,11 +1,17 @@
 """What a command says on standard error. Each message is one line."""
 
+from __future__ import annotations
+
 import re
 import sys
+from typing import TYPE_CHECKING
 
 import typer
 
 from segfold.core.errors import InputError
+
+if TYPE_CHECKING:
+    from segfold.app.formats.documents import Result
 
 FAILED = 1
 BAD_USAGE = 2
@@ -32,20 +38,27 @@ def say(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    say(f"warning: {_with_flags(message)}")
+    say(f"warning: {spell_flags(message)}")
 
 
-def comment_on(result: object, format_name: str) -> None:
-    """Say what the output has no place for: the warnings, and beside a table of q-values, π₀ itself."""
+def comment_on(result: Result, format_name: str) -> None:
+    """Say what the output has no place for: how the input was taken, the warnings, and π₀ beside its q-values."""
     from segfold.app.formats.pi0_documents import Pi0Findings
 
+    for note in result.input.notes:
+        say(f"note: {spell_flags(note)}")
+    for reason, count in result.input.dropped.items():
+        say(f"note: {count:,} of {result.input.n_rows:,} rows left out: {reason}")
     if isinstance(result, Pi0Findings) and (format_name != "json" or sys.stderr.isatty()):
         say(f"π₀ = {result.pi0:.4f}; {result.n_rejected:,} of {result.m:,} rejected at FDR {result.fdr_level:g}")
     for warning in getattr(result, "warnings", []):
         warn(warning)
+    concerned: dict[str, list[str]] = {}
     for sample in getattr(result, "samples", []):
         for warning in sample.warnings:
-            warn(f"{sample.name}: {warning}")
+            concerned.setdefault(warning, []).append(sample.name)
+    for warning, names in concerned.items():
+        warn(f"{', '.join(names)}: {warning}")
 
 
 def report_failure(error: Exception) -> int:
@@ -55,7 +68,7 @@ def report_failure(error: Exception) -> int:
         case typer.TyperException():
             message, status = error.format_message(), error.exit_code
         case InputError():
-            message = _with_flags(str(error)) + _place(error)
+            message = spell_flags(str(error)) + _place(error)
         case OSError(filename=str(name), strerror=str(reason)):
             message = f"{name}: {reason}"
         case OSError():
@@ -68,7 +81,7 @@ def report_failure(error: Exception) -> int:
     return status
 
 
-def _with_flags(message: str) -> str:
+def spell_flags(message: str) -> str:
     """Messages are shared with the API, and name an option in backticks as `value_columns` or `exact=true`."""
     return re.sub(r"`(\w+)(?:=([^`]*))?`", _spelled_as_flag, message)
 

@@ -1,5 +1,6 @@
 """`segfold segment`."""
 
+import sys
 from typing import Annotated, Any
 
 from segfold.app.analyses.compilation import announcing_compilation
@@ -8,6 +9,8 @@ from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, ProbeM
 from segfold.app.cli.flags import with_flags
 from segfold.app.cli.local import analyse
 from segfold.app.cli.messages import say
+
+_BLAS = "scipy.linalg.cython_blas"
 
 
 @with_flags(SEGMENTATION.options)
@@ -26,5 +29,16 @@ def segment(
 
 
 def _load_engine() -> None:
+    _skip_search_for_blas()
     with announcing_compilation(say):
         SEGMENTATION.warm_up()
+
+
+def _skip_search_for_blas() -> None:
+    """numba imports all of scipy.linalg, a seventh of a short run, only to see if `np.convolve` could use BLAS."""
+    if _BLAS not in sys.modules:
+        sys.modules[_BLAS] = None  # type: ignore[assignment]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            del sys.modules[_BLAS]

@@ -17,16 +17,18 @@ _CHARACTERS_ACROSS = 170
 
 
 class GenomeAxis:
-    """Each chromosome takes the room from its first probe to its last."""
+    """Each chromosome takes the room from its first probe to its last, or enough for its name if it has few probes."""
 
     def __init__(self, profile: Profile) -> None:
         indexes = np.unique(profile.chromosomes)
         firsts = np.searchsorted(profile.chromosomes, indexes)
         lowest = profile.starts[firsts]
         highest = np.maximum.reduceat(profile.starts if profile.ends is None else profile.ends, firsts)
-        self._edges = np.concatenate([[0.0], np.cumsum(highest - lowest + 1.0)])
+        spans = highest - lowest + 1.0
+        rooms = spans.clip(min=spans.sum() / max(50, 2 * len(spans)))
+        self._edges = np.concatenate([[0.0], np.cumsum(rooms)])
         self._offsets = np.zeros(len(profile.chromosome_names))
-        self._offsets[indexes] = self._edges[:-1] - lowest
+        self._offsets[indexes] = self._edges[:-1] + (rooms - spans) / 2 - lowest
         self._index = {profile.chromosome_names[at]: at for at in indexes}
         self._names = [caption(bare_name(name), 20) for name in self._index]
         self.length = float(self._edges[-1])

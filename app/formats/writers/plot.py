@@ -73,6 +73,8 @@ def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: F
         middles = (starts + ends)[chosen][narrow] / 2
         size = 4.5 if call in CALL_COLOURS else 2
         axes.plot(middles, levels[narrow], "o", color=colour, markersize=size, markeredgewidth=0, zorder=4)
+    beyond = means < low
+    axes.plot((starts + ends)[beyond] / 2, means[beyond].clip(low), "v", color="black", fillstyle="none", markersize=9)
     margin = 0.03 * (high - low)
     axes.set(ylim=(low - margin, high + margin), ylabel="log2 ratio")
     axes.set_title(caption(sample.name))
@@ -83,7 +85,7 @@ def _draw_probes(axes: Axes, across: Floats, up: Floats, genome: GenomeAxis, lim
     cells = np.rint(across * _COLUMNS).astype(np.int64) * (_PROBE_ROWS + 1) + np.rint(up * _PROBE_ROWS).astype(np.int64)
     counts = np.bincount(cells)
     size = float(np.interp(np.log10(len(cells) + 1), [2, 3.5, 5.5], [4, 2.4, 1.5]))
-    for fewest, most, grey in ((1, 2, "#b8b8b8"), (3, 9, "#a0a0a0"), (10, 39, "#888888"), (40, len(cells), "#707070")):
+    for fewest, most, grey in ((1, 2, "#bcbcbc"), (3, 19, "#b0b0b0"), (20, len(cells), "#a0a0a0")):
         columns, rows = np.divmod(np.flatnonzero((counts >= fewest) & (counts <= most)), _PROBE_ROWS + 1)
         x, y = columns * genome.length / _COLUMNS, np.interp(rows, [0, _PROBE_ROWS], limits)
         axes.plot(x, y, "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
