@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
-from segfold.app.api import inspection, jobs, openapi, operations, results, segments, submissions
+from segfold.app.api import examples, inspection, jobs, openapi, operations, probes, results, segments, submissions
 from segfold.app.api.access import Gatekeeper
 from segfold.app.api.dependencies import Context, authenticate
 from segfold.app.api.frontage import Frontage
@@ -19,7 +19,7 @@ from segfold.app.jobs.service import Service
 from segfold.core import __version__
 
 # Every route of these needs a key, once one exists.
-ROUTERS = [submissions.router, inspection.router, jobs.router, results.router, segments.router, operations.router]
+ROUTERS = [each.router for each in (submissions, inspection, examples, jobs, results, probes, segments, operations)]
 
 _PAGE = Path(__file__).parent.parent / "web"
 

@@ -1,0 +1,36 @@
+"""Fewer probes that draw the same picture."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segfold.core.arrays import Floats, Integers
+
+# Rows are equal steps of arcsinh(log2 ratio): 0.025 high around 0, and higher further out, up to ±32.
+_ROW_HEIGHT = 0.025
+_ROWS_EACH_WAY = 166
+_N_ROWS = 2 * _ROWS_EACH_WAY + 1
+_BLOCK = 1 << 16
+
+
+def thin(places: Floats, values: NDArray[np.floating[Any]], n_columns: int) -> tuple[Integers, Integers]:
+    """The index of one probe in each occupied cell of a grid, in order, and the number of probes in that cell.
+
+    Only crowds are thinned: a probe far from its neighbours' level has a cell to itself, so it is always kept.
+    `places` must be sorted and `values` finite.
+    """
+    if not len(places):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    columns_per_base = n_columns / (places[-1] - places[0] + 1)
+    counts = np.zeros((n_columns + 1) * _N_ROWS, np.int64)
+    keepers = np.zeros_like(counts)
+    for first in range(0, len(places), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        rows = (np.arcsinh(values[block]) / _ROW_HEIGHT + (_ROWS_EACH_WAY + 0.5)).clip(0, _N_ROWS - 1)
+        cells = ((places[block] - places[0]) * columns_per_base).astype(np.int64) * _N_ROWS + rows.astype(np.int64)
+        np.add.at(counts, cells, 1)
+        keepers[cells] = np.arange(first, first + len(cells))
+    occupied = np.flatnonzero(counts)
+    occupied = occupied[np.argsort(keepers[occupied])]
+    return keepers[occupied], counts[occupied]

@@ -1,0 +1,20 @@
+// Addresses within the page. They follow the #, so that no sample's name reaches a proxy's log.
+
+export function readAddress() {
+  const [, jobId, report, query] = location.hash.match(/^#\/jobs\/([\w-]+)(\/report)?(?:\?(.*))?$/) ?? [];
+  const parameters = new URLSearchParams(query);
+  return { jobId, report: Boolean(report), sample: parameters.get("sample"), region: parameters.get("region") };
+}
+
+export function addressOf({ jobId, report, sample, region }) {
+  return `#/jobs/${jobId}${report ? "/report" : ""}${queryString({ sample, region })}`;
+}
+
+export function rememberRegion(region) {
+  history.replaceState(null, "", addressOf({ ...readAddress(), region }));
+}
+
+export function queryString(parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value != null && value !== "");
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}

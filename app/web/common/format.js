@@ -1,0 +1,36 @@
+// Numbers and names as people read them.
+
+const WHOLE = new Intl.NumberFormat("en");
+const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export const KINDS = { segmentation: "Segmentation", pi0: "π₀ and q-values", density: "Density" };
+
+export const whole = (number) => WHOLE.format(number);
+export const moment = (time) => MOMENT.format(new Date(time));
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export function signed(number) {
+  const size = Math.abs(number).toFixed(2);
+  return Number(size) ? (number > 0 ? "+" : "−") + size : size;
+}
+
+export function significant(number) {
+  if (number == null) return "–";
+  return number && Math.abs(number) < 0.001 ? number.toExponential(1) : THREE_DIGITS.format(number);
+}
+
+export const bases = (number) => scaled(number, ["bp", "kb", "Mb", "Gb"]);
+export const bytes = (number) => scaled(number, ["bytes", "kB", "MB", "GB"]);
+
+function scaled(number, units) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(number, 1)) / 3), units.length - 1);
+  return `${THREE_DIGITS.format(number / 1000 ** power)} ${units[power]}`;
+}
+
+export function listed(names, most = 6) {
+  const more = names.length > most ? ` and ${whole(names.length - most)} more` : "";
+  return names.slice(0, most).join(", ") + more;
+}

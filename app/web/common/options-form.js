@@ -1,0 +1,81 @@
+// A control and a line of help for each option's schema. The server checks the values, and says what is wrong.
+
+import { el, fill, prose, select } from "./dom.js";
+import { words } from "./format.js";
+
+let lastId = 0;
+
+export function optionsForm(schemas, given = {}) {
+  const controls = new Map(schemas.map(([name, schema]) => [name, controlFor(schema, given[name])]));
+  const fields = schemas.map(([name, schema]) => field(words(name), controls.get(name), schema.description));
+  const element = el("div.fields", fields);
+  return {
+    element,
+    /** Only what differs from the defaults. */
+    values() {
+      const values = [...controls].map(([name, control]) => [name, control.value()]);
+      return Object.fromEntries(values.filter(([, value]) => value.length));
+    },
+    suggest: (name, choices) => controls.get(name)?.suggest?.(choices),
+    /** Marks the option that an error is about, and unfolds it. */
+    blame(faulty) {
+      for (const [name, { input }] of controls) input.ariaInvalid = String(name === faulty);
+      if (controls.has(faulty)) element.closest("details")?.toggleAttribute("open", true);
+    },
+  };
+}
+
+export function field(label, { input, list }, help = "") {
+  const id = (input.id = `option-${++lastId}`);
+  input.setAttribute("aria-labelledby", `${id}-label`);
+  input.setAttribute("aria-describedby", `${id}-help`);
+  const title = el("label", { id: `${id}-label`, for: id }, label);
+  const control = input.type === "checkbox" ? el("div.inline", input, title) : [title, input];
+  return el("div.field", control, list, el("small", { id: `${id}-help` }, prose(help)));
+}
+
+function controlFor(schema, given) {
+  if (schema.type === "array") return checklist();
+  if (schema.type === "boolean" && "default" in schema) return checkbox(schema, given);
+  if (schema.type === "boolean") return menu([[true, "yes"], [false, "no"]], schema, given);
+  if (schema.enum) return menu(schema.enum.map((value) => [value, value]), schema, given);
+  return textBox(schema, given);
+}
+
+function checkbox(schema, given) {
+  const input = el("input", { type: "checkbox", checked: given ?? schema.default });
+  return { input, value: () => (input.checked === schema.default ? "" : String(input.checked)) };
+}
+
+function menu(choices, schema, given) {
+  const others = choices.filter(([value]) => value !== schema.default).map(([value, label]) => [String(value), label]);
+  const input = select([["", "default" in schema ? `${schema.default} (default)` : "not set"], ...others]);
+  input.value = given === schema.default ? "" : String(given ?? "");
+  return { input, value: () => input.value };
+}
+
+/** Also for numbers: a number control would turn a mistyped one into no value, and so into the default. */
+function textBox(schema, given) {
+  const list = el("datalist", { id: `choices-${++lastId}` });
+  const input = el("input", { value: given, placeholder: schema.default, list: list.id, autocomplete: "off" });
+  const suggest = (choices) => fill(list, choices.map((value) => el("option", { value })));
+  suggest(schema.anyOf?.flatMap((choice) => choice.enum ?? []) ?? []);
+  return { input, list, suggest, value: () => input.value.trim() };
+}
+
+function checklist() {
+  const input = el("div.checklist", { role: "group" });
+  const boxes = new Map();
+  return {
+    input,
+    value: () => [...boxes].filter(([, box]) => box.checked).map(([name]) => name),
+    // Choices only gather: once some samples are chosen, the server no longer lists the others.
+    suggest(choices) {
+      for (const name of choices) {
+        if (boxes.has(name)) continue;
+        boxes.set(name, el("input", { type: "checkbox" }));
+        input.append(el("label.inline", boxes.get(name), name));
+      }
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// How an input was read, from the report that an inspection and every result carry.
+
+import { el, facts, prose } from "./dom.js";
+import { counted, listed, whole, words } from "./format.js";
+
+export function readingFacts(report, ...more) {
+  const columns = Object.entries(report.columns).map(([role, name]) => `${role}: ${name}`);
+  if (report.value_columns.length && !report.columns.value) columns.push(`values: ${listed(report.value_columns, 3)}`);
+  const { samples, scale } = report;
+  return facts([
+    ["Format", report.format + (report.container ? ` (${report.container})` : "")],
+    ["Rows", whole(report.n_rows)],
+    [samples.length > 1 ? counted(samples.length, "sample") : "Sample", listed(samples)],
+    ["Scale", scale && (scale === "log2" ? scale : `${words(scale).toLowerCase()}, converted to log2`)],
+    ["Ratio", report.ratio],
+    ["Genome", report.genome ?? (samples.length > 0 && "not stated")],
+    ["Starts", report.zero_based && "counted from 0"],
+    ["Columns", columns.join(" · ")],
+    ...more,
+  ]);
+}
+
+/** The reader's assumptions, and the rows that it left out. */
+export function readingNotes(report) {
+  const dropped = Object.entries(report.dropped).map(([reason, count]) => `${counted(count, "row")} left out: ${reason}.`);
+  return notices("note", [...report.notes, ...dropped]);
+}
+
+export function notices(kind, messages) {
+  const items = messages.map((message) => el("li", prose(message)));
+  return items.length > 0 && el(`div.notice.${kind}`, el("strong", `${words(kind)}${items[1] ? "s" : ""}`), el("ul", items));
+}

@@ -1,0 +1,96 @@
+// Tables. A long one is sorted in memory and shown a page at a time, so its length costs nothing.
+
+import { button, el, fill, setAvailable } from "./dom.js";
+import { whole } from "./format.js";
+
+const BY_NAME = new Intl.Collator("en", { numeric: true });
+
+/** A column is { label, value(row), show?(value, row), numeric?, help? }. */
+export function plainTable(label, columns, rows) {
+  const head = columns.map((column) => heading(column, column.label));
+  return frame(label, head, el("tbody", rows.map((row) => el("tr", cells(columns, row)))));
+}
+
+/** `decorate(tr, row)` is called for each row shown, and again by `refresh`. */
+export function sortableTable(label, columns, { pageSize = 12, decorate = () => {}, empty = "None." } = {}) {
+  let rows = [];
+  let first = 0;
+  let order = null;
+  const body = el("tbody");
+  const head = columns.map((column) => heading(column, button(column.label, () => sortBy(column))));
+  const pages = pager((step) => turnTo(first + step * pageSize));
+
+  function sortBy(column) {
+    order = { column, sign: order?.column === column ? -order.sign : 1 };
+    for (const [at, cell] of head.entries()) {
+      cell.ariaSort = columns[at] === column ? (order.sign > 0 ? "ascending" : "descending") : null;
+    }
+    setRows(rows);
+  }
+
+  function setRows(given) {
+    rows = order ? sorted(given, order) : given;
+    turnTo(0);
+  }
+
+  function turnTo(index) {
+    first = index - (index % pageSize);
+    const shown = rows.slice(first, first + pageSize);
+    fill(body, shown.length ? shown.map((row) => el("tr", cells(columns, row))) : emptyRow(columns.length, empty));
+    const range = shown.length ? `${whole(first + 1)}–${whole(first + shown.length)} of ${whole(rows.length)}` : "";
+    pages.update(range, first > 0, first + pageSize < rows.length);
+    refresh();
+  }
+
+  function refresh() {
+    rows.slice(first, first + pageSize).forEach((row, at) => decorate(body.rows[at], row));
+  }
+
+  /** Turns to the first row that is wanted, unless one is on this page. */
+  function reveal(isWanted) {
+    const index = rows.findIndex(isWanted);
+    if (index < 0 || rows.slice(first, first + pageSize).some(isWanted)) refresh();
+    else turnTo(index);
+  }
+
+  return { element: el("div", frame(label, head, body), pages.element), setRows, reveal, refresh };
+}
+
+export function pager(onTurn, [backLabel, onLabel] = ["Previous", "Next"]) {
+  const turner = (label, step) => button(label, ({ target }) => target.ariaDisabled !== "true" && onTurn(step));
+  const [status, back, on] = [el("span.muted", { role: "status" }), turner(backLabel, -1), turner(onLabel, 1)];
+  return {
+    element: el("div.pager", status, back, on),
+    update(text, hasPrevious, hasNext) {
+      if (status.textContent !== text) status.textContent = text;
+      setAvailable(back, hasPrevious);
+      setAvailable(on, hasNext);
+      back.hidden = on.hidden = !hasPrevious && !hasNext;
+    },
+  };
+}
+
+export function frame(label, head, body) {
+  return el("div.scrolls", el("table", { "aria-label": label }, el("thead", el("tr", head)), body));
+}
+
+export function emptyRow(colspan, text) {
+  return el("tr", el("td.empty", { colspan }, text));
+}
+
+function heading({ numeric, help }, content) {
+  return el(numeric ? "th.number" : "th", { scope: "col", title: help }, content);
+}
+
+function cells(columns, row) {
+  return columns.map(({ value, show = String, numeric }) => el(numeric ? "td.number" : "td", show(value(row), row)));
+}
+
+/** Missing values come last either way. */
+function sorted(rows, { column, sign }) {
+  const compare = (a, b) => (typeof a === "string" ? BY_NAME.compare(a, b) : a - b);
+  return rows
+    .map((row) => [column.value(row), row])
+    .sort(([a], [b]) => (a == null || b == null ? (a == null) - (b == null) : sign * compare(a, b)))
+    .map(([, row]) => row);
+}

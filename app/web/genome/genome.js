@@ -1,0 +1,78 @@
+// The chromosomes end to end, each from its first probe to its last. A place is a position plus an offset.
+// A span, such as a view, a chromosome or a placed segment, is { low, high }: its first and last place.
+
+import { whole } from "../common/format.js";
+
+const bare = (name) => name.replace(/^chr(?=.)/i, "");
+
+export class Genome {
+  #byName = new Map();
+
+  constructor(samples) {
+    // A sample may lack a chromosome, so the order comes from the one that has the most.
+    for (const sample of samples.toSorted((a, b) => b.chromosomes.length - a.chromosomes.length)) {
+      for (const { name, start, end } of sample.chromosomes) {
+        const known = this.#byName.get(name) ?? { name, label: bare(name), start, end };
+        this.#byName.set(name, Object.assign(known, { start: Math.min(known.start, start), end: Math.max(known.end, end) }));
+      }
+    }
+    this.chromosomes = [...this.#byName.values()];
+    let next = 0;
+    for (const each of this.chromosomes) {
+      Object.assign(each, { offset: next - each.start, low: next, high: next + each.end - each.start });
+      next = each.high + 1;
+    }
+    this.whole = { low: 0, high: next - 1 };
+  }
+
+  named(name) {
+    return this.#byName.get(name);
+  }
+
+  at(place) {
+    return this.chromosomes.findLast(({ low }) => low <= place) ?? this.chromosomes[0];
+  }
+
+  /** The chromosome that a span lies on, unless it lies on several. */
+  holding({ low, high }) {
+    const first = this.at(low);
+    return high <= first.high ? first : null;
+  }
+
+  spanOf({ chromosome, start, end }) {
+    const { offset } = this.named(chromosome);
+    return { low: offset + start, high: offset + end };
+  }
+
+  /** The span between two of the server's loci, as far as it has probes. */
+  between(start, end) {
+    const [first, last] = [start, end].map(({ chromosome }) => {
+      if (!this.named(chromosome)) throw new Error(`No value on chromosome ${chromosome} was used.`);
+      return this.named(chromosome);
+    });
+    const low = first.offset + Math.max(start.position, first.start);
+    const high = last.offset + Math.min(end.position, last.end);
+    if (low <= high) return { low, high };
+    throw new Error(`Chromosome ${first.label} has probes only from ${whole(first.start)} to ${whole(first.end)}.`);
+  }
+
+  /** A span as the server reads it. The whole genome is "". */
+  text(span) {
+    if (same(span, this.whole)) return "";
+    const [first, last] = [this.at(span.low), this.at(span.high)];
+    if (same(span, first)) return first.name;
+    const [start, end] = [whole(span.low - first.offset), whole(span.high - last.offset)];
+    return first === last ? `${first.name}:${start}-${end}` : `${first.name}:${start} to ${last.name}:${end}`;
+  }
+}
+
+export const same = (a, b) => a.low === b.low && a.high === b.high;
+export const overlap = (a, b) => a.low <= b.high && b.low <= a.high;
+export const lengthOf = ({ low, high }) => high - low + 1;
+
+/** A span of this length around this middle, moved and cut to fit within `limits`. */
+export function around(middle, length, limits) {
+  const size = Math.min(Math.max(Math.round(length), 1), lengthOf(limits));
+  const low = Math.min(Math.max(Math.round(middle - (size - 1) / 2), limits.low), limits.high - size + 1);
+  return { low, high: low + size - 1 };
+}

@@ -1,0 +1,71 @@
+// A chart along the genome: chromosomes by name, or one of them by position. Dragging across it zooms.
+
+import { chart, colour } from "../results/chart.js";
+import { lengthOf, overlap } from "./genome.js";
+
+const CHARACTER_PIXELS = 7;
+const TICK_PIXELS = 110;
+const LONGEST_LABEL = 14;
+
+/** `view()` is the span to draw. The other settings are those of `chart`. */
+export function genomeTrack(navigator, { view, paint, banded = true, ...settings }) {
+  const { genome } = navigator;
+  let ticks = new Map();
+  const x = {
+    grid: { show: false },
+    range() {
+      const margin = 0.004 * lengthOf(view()) + 0.5;
+      return [view().low - margin, view().high + margin];
+    },
+    splits(plot) {
+      const pixels = plot.bbox.width / devicePixelRatio;
+      const chromosome = genome.holding(view());
+      ticks = chromosome ? positionTicks(chromosome, view(), pixels) : nameTicks(genome, view(), pixels);
+      return [...ticks.keys()];
+    },
+    values: (plot, places) => places.map((place) => ticks.get(place)),
+  };
+  return chart({
+    ...settings,
+    x,
+    onDrag: (low, high) => navigator.showDragged(low, high),
+    paint(pen) {
+      const shown = genome.chromosomes.filter((each) => overlap(each, view()));
+      const wide = shown.filter((each) => pen.x(each.high) - pen.x(each.low) > 2);
+      if (banded) {
+        wide.forEach((each, at) => at % 2 && pen.box(pen.x(each.low), 0, pen.x(each.high), pen.height, colour("band")));
+      }
+      paint(pen);
+      if (!banded) {
+        for (const { low } of wide.slice(1)) pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("border"));
+      }
+    },
+  });
+}
+
+/** Names that would run into their neighbours are left out. */
+function nameTicks(genome, view, pixels) {
+  const ticks = new Map();
+  let freeFrom = -Infinity;
+  for (const chromosome of genome.chromosomes.filter((each) => overlap(each, view))) {
+    const label = chromosome.label.slice(0, LONGEST_LABEL);
+    const middle = (Math.max(chromosome.low, view.low) + Math.min(chromosome.high, view.high)) / 2;
+    const reach = ((label.length * CHARACTER_PIXELS + 4) / 2 / pixels) * lengthOf(view);
+    if (middle - reach < freeFrom) continue;
+    ticks.set(middle, label);
+    freeFrom = middle + reach;
+  }
+  return ticks;
+}
+
+function positionTicks({ offset }, view, pixels) {
+  const rough = Math.max(1, (lengthOf(view) * TICK_PIXELS) / pixels / 1.4);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
+  const [unit, name] = step >= 1000 && view.high - offset >= 1e6 ? [1e6, " Mb"] : [1, ""];
+  const ticks = new Map();
+  for (let position = Math.ceil((view.low - offset) / step) * step; position <= view.high - offset; position += step) {
+    ticks.set(position + offset, (position / unit).toLocaleString("en") + name);
+  }
+  return ticks;
+}

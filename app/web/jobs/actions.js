@@ -1,0 +1,53 @@
+// What is said about a job and done to it, in the list and on its own page alike.
+
+import { addressOf, readAddress } from "../common/address.js";
+import { request, submitJob } from "../common/api.js";
+import { attempt, button, el, form, openDialog } from "../common/dom.js";
+import { words } from "../common/format.js";
+import { optionsForm } from "../common/options-form.js";
+import { optionSchemas } from "../common/schemas.js";
+
+export const isActive = (job) => job.status === "queued" || job.status === "running";
+export const jobName = (job) => job.input.filename ?? job.reference ?? `Job ${job.id.slice(0, 8)}`;
+export const cancelJob = (job) => request("POST", job.links.cancel);
+
+export function statusBadge(job) {
+  const badge = el(`span.badge.${job.status}`, words(job.status));
+  if (job.status !== "running") return badge;
+  const bar = el("progress", { value: job.progress, "aria-label": "Progress" });
+  return el("span.inline", badge, bar, el("span.muted", `${Math.floor(100 * job.progress)}%`));
+}
+
+export function askToDelete(job, onDeleted) {
+  const warning = el("p", el("strong", jobName(job)), " and its result will be deleted for everyone in the project.");
+  askFirst("Delete this job?", warning, el("button.danger", "Delete"), async () => {
+    await request("DELETE", job.links.self);
+    return onDeleted;
+  });
+}
+
+export async function askToRunAgain(job) {
+  const options = optionsForm((await optionSchemas(job.kind)).analysis, { ...job.options, reference: job.reference });
+  const note = el("p.muted", `A new job, on the stored copy of ${jobName(job)}. This one stays as it is.`);
+  askFirst("Run again with other options", [note, options.element], el("button.primary", "Run"), async () => {
+    const fields = { ...options.values(), from_job: job.id, metadata: JSON.stringify(job.metadata) };
+    const { id } = await submitJob(job.kind, fields).catch((error) => {
+      options.blame(error.field);
+      throw error;
+    });
+    return () => (location.hash = addressOf({ ...readAddress(), jobId: id }));
+  });
+}
+
+/** A dialog that stays open, with the reason, if `act` fails. Otherwise what `act` returns is called once it is shut. */
+function askFirst(title, content, confirm, act) {
+  const problem = el("div");
+  const run = async () => {
+    confirm.disabled = true;
+    const afterwards = await act().finally(() => (confirm.disabled = false));
+    dialog.close();
+    afterwards();
+  };
+  const footer = el("div.dialog-foot", problem, el("div.actions", button("Cancel", () => dialog.close()), confirm));
+  const dialog = openDialog(title, form(() => attempt(problem, run), content, footer));
+}

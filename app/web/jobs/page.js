@@ -1,0 +1,59 @@
+// A job's own page: its progress, and then its result.
+
+import { get } from "../common/api.js";
+import { attempt, button, el, fill, problemNote } from "../common/dom.js";
+import { densityView } from "../results/density.js";
+import { resultHeader } from "../results/frame.js";
+import { pi0View } from "../results/pi0.js";
+import { cohortView } from "../segmentation/cohort.js";
+import { showReport } from "../segmentation/report.js";
+import { sampleView } from "../segmentation/sample.js";
+import { cancelJob, isActive, statusBadge } from "./actions.js";
+
+const RETRY_MS = 2000;
+
+// Going between the samples of one result does not fetch it again.
+let lastOpened = {};
+
+export async function showJob(main, address, signal) {
+  let job = await get(`/v1/jobs/${address.jobId}`, {}, signal);
+  if (isActive(job)) job = await watch(main, job, signal);
+  if (job.status !== "succeeded") {
+    const reason = job.error ? problemNote(new Error(job.error)) : el("p.muted", "Its input is kept: you can run it again.");
+    fill(main, resultHeader(job), el("section.card", statusBadge(job), reason));
+    return;
+  }
+  if (lastOpened.id !== job.id) lastOpened = { id: job.id, result: await get(job.links.result, {}, signal) };
+  const { result } = lastOpened;
+  const context = { job, result, address, signal };
+  if (job.kind !== "segmentation") {
+    fill(main, (job.kind === "pi0" ? pi0View : densityView)(context));
+  } else if (result.samples.length > 1 && address.sample == null) {
+    fill(main, cohortView(context));
+  } else {
+    const sample = result.samples.find(({ name }) => name === (address.sample ?? name));
+    if (!sample) throw new Error(`This result has no sample “${address.sample}”.`);
+    if (address.report) await showReport(main, context, sample);
+    else fill(main, sampleView(context, sample));
+  }
+}
+
+/** Shows the job's progress, and resolves with the job once it has ended. */
+async function watch(main, job, signal) {
+  const [status, problem] = [el("div", { role: "status" }), el("div")];
+  const cancel = button("Cancel", () => attempt(problem, () => cancelJob(job)));
+  const note = el("p.muted", "You can leave this page. The job goes on, and its result will be at this address.");
+  fill(main, resultHeader(job), el("section.card.waiting", el("div.toolbar", status, cancel), note, problem));
+  while (isActive(job)) {
+    fill(status, statusBadge(job));
+    try {
+      job = await get(job.links.self, { wait: 0.5 }, signal);
+    } catch (error) {
+      // A job outlives a restart of the server, so its page does too.
+      if (signal.aborted || error.status === 404) throw error;
+      fill(status, `${error.message} Trying again…`);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+  return job;
+}

@@ -1,0 +1,54 @@
+// Shows the view that the address names.
+
+import { readAddress } from "./common/address.js";
+import { get } from "./common/api.js";
+import { button, el, fill, problemNote } from "./common/dom.js";
+import { forgetKey } from "./common/key.js";
+import { jobList } from "./jobs/list.js";
+import { showJob } from "./jobs/page.js";
+import { uploadPanel } from "./upload/panel.js";
+
+const main = document.querySelector("main");
+let leaving = new AbortController();
+// One for the page's life, so that files and their uploads outlast a look at a result.
+let uploads;
+
+async function showView() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const address = readAddress();
+  document.title = "segfold";
+  try {
+    if (address.jobId) {
+      fill(main, el("p.loading", "Loading…"));
+      await showJob(main, address, signal);
+    } else {
+      uploads ??= uploadPanel();
+      fill(main, uploads, jobList(signal));
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    const back = el("a", { href: "#/" }, "Back to the jobs");
+    fill(main, el("section.card", el("h1", "This cannot be shown"), problemNote(error), el("p", back)));
+  }
+}
+
+async function showAccount() {
+  const project = await get("/v1/project");
+  if (!project.key_required) return;
+  const signOut = button("Forget key", () => {
+    forgetKey();
+    location.reload();
+  });
+  fill(document.querySelector("#account"), el("span", "Project ", el("strong", project.name)), signOut);
+}
+
+addEventListener("hashchange", () => {
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  showView();
+});
+showView();
+// If the server cannot be reached, the view says so.
+showAccount().catch(() => {});

@@ -1,0 +1,138 @@
+// uPlot, with this page's look, a width that follows its box, and marks drawn by a function.
+
+import { el, fill } from "../common/dom.js";
+import uPlot from "../vendor/uplot/uPlot.esm.js";
+
+const style = getComputedStyle(document.documentElement);
+const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
+const FONT = `12px ${style.getPropertyValue("--font")}`;
+
+/** A colour of the style sheet, by its variable's name. */
+export const colour = (name) => style.getPropertyValue(`--${name}`).trim();
+
+/**
+ * An axis is { range(), title?, log?, downwards?, ...uPlot's own options }. `paint(pen)` draws, in CSS pixels.
+ * `describe(x, y, unitsPerPixel)` gives the tooltip's content for a point in the axes' units, or nothing.
+ */
+export function chart({ label, height, x, y, paint, describe, onDrag, onClick, signal }) {
+  const tooltip = el("div.tooltip", { hidden: true });
+  const element = el("div.chart", { role: "img", "aria-label": label }, tooltip);
+  element.style.height = `${height}px`;
+  const pointAt = (left, top) => {
+    const value = plot.posToVal(left, "x");
+    return [value, plot.posToVal(top, "y"), plot.posToVal(left + 1, "x") - value];
+  };
+  const hooks = {
+    draw: [() => draw(plot, paint)],
+    setCursor: [({ cursor: { left, top } }) => showTooltip(tooltip, plot, left >= 0 && describe?.(...pointAt(left, top)))],
+    setSelect: [
+      ({ select: { left, width } }) => {
+        plot.setSelect({ width: 0, height: 0 }, false);
+        if (width) onDrag(plot.posToVal(left, "x"), plot.posToVal(left + width, "x"));
+      },
+    ],
+  };
+  const options = {
+    height,
+    hooks,
+    padding: [10, 14, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, points: { show: false }, drag: { x: Boolean(onDrag), y: false, setScale: false, dist: 5 } },
+    scales: { x: scale(x), y: scale(y) },
+    axes: [axis(x, 26), axis(y, 48)],
+    series: [{}, { paths: () => null, points: { show: false } }],
+  };
+  let plot;
+  // uPlot wants data, but the axes' ranges and the marks do not come from it.
+  const corners = () => [x.range(), y.range()];
+  const observer = new ResizeObserver(([{ contentRect: { width } }]) => {
+    if (!width || width === plot?.width) return;
+    if (plot) plot.setSize({ width, height });
+    else plot = new uPlot({ ...options, width }, corners(), element);
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    plot?.destroy();
+  });
+  // uPlot stops the click that ends a drag.
+  element.onclick = ({ clientX, clientY }) => {
+    const box = plot.over.getBoundingClientRect();
+    onClick?.(...pointAt(clientX - box.left, clientY - box.top));
+  };
+  return { element, redraw: () => plot?.setData(corners()) };
+}
+
+/** Each key is [class of its swatch, text]. */
+export function legend(keys) {
+  return el("ul.legend", keys.map(([look, text]) => el("li", el(`span.swatch.${look}`), text)));
+}
+
+function scale({ range, log, downwards }) {
+  return { time: false, distr: log ? 3 : 1, dir: downwards ? -1 : 1, range };
+}
+
+function axis({ range, log, downwards, title, ...own }, size) {
+  const faint = { stroke: colour("grid"), width: 1 };
+  const text = { font: FONT, labelFont: FONT, label: title, labelSize: 20, stroke: colour("muted") };
+  return { size, ...text, grid: faint, ticks: { ...faint, size: 4 }, gap: 4, values: tickTexts, ...own };
+}
+
+/** uPlot's own stop at three decimals, where risks often have yet to differ. */
+function tickTexts(plot, ticks) {
+  const text = (tick) => (tick && Math.abs(tick) < 1e-4 ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick));
+  return ticks.map((tick) => (tick == null ? null : text(tick + 0).replace(/^-/, "−")));
+}
+
+function draw(plot, paint) {
+  const { ctx, bbox } = plot;
+  const ratio = uPlot.pxRatio;
+  const [width, height] = [bbox.width / ratio, bbox.height / ratio];
+  const [x, y] = ["x", "y"].map((key) => (value) => plot.valToPos(value, key));
+  ctx.save();
+  ctx.translate(bbox.left, bbox.top);
+  ctx.scale(ratio, ratio);
+  ctx.beginPath();
+  ctx.rect(0, 0, width, height);
+  ctx.clip();
+  ctx.font = FONT;
+  paint({
+    ctx,
+    width,
+    height,
+    x,
+    y,
+    /** `points` are in pixels. */
+    line(points, stroke, lineWidth = 2, dashes = []) {
+      Object.assign(ctx, { strokeStyle: stroke, lineWidth, lineJoin: "round" }).setLineDash(dashes);
+      ctx.beginPath();
+      for (const point of points) ctx.lineTo(...point);
+      ctx.stroke();
+    },
+    box(left, top, right, bottom, fillStyle) {
+      ctx.fillStyle = fillStyle;
+      ctx.fillRect(left, top, right - left, bottom - top);
+    },
+    dot(left, top, radius, fillStyle) {
+      Object.assign(ctx, { fillStyle, strokeStyle: "white", lineWidth: 1 }).setLineDash([]);
+      ctx.beginPath();
+      ctx.arc(left, top, radius, 0, 2 * Math.PI);
+      ctx.fill();
+      ctx.stroke();
+    },
+  });
+  ctx.restore();
+}
+
+function showTooltip(tooltip, { cursor, over, width }, content) {
+  tooltip.hidden = !content;
+  if (!content) return;
+  fill(tooltip, content);
+  const left = over.offsetLeft + cursor.left;
+  const beside = left > width / 2 ? left - tooltip.offsetWidth - 12 : left + 12;
+  tooltip.style.transform = `translate(${Math.max(beside, 0)}px, ${cursor.top + 18}px)`;
+}
+
+export function nearestIndex(values, wanted) {
+  return values.reduce((best, value, at) => (Math.abs(value - wanted) < Math.abs(values[best] - wanted) ? at : best), 0);
+}

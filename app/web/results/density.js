@@ -1,0 +1,62 @@
+// A density result.
+
+import { card, el } from "../common/dom.js";
+import { significant, whole, words } from "../common/format.js";
+import { notices, readingNotes } from "../common/reading.js";
+import { chart, colour, legend, nearestIndex } from "./chart.js";
+import { exportBar, figures, provenance, resultHeader } from "./frame.js";
+import { riskChart } from "./risk-curve.js";
+
+const HEIGHT = 320;
+
+export function densityView({ job, result, signal }) {
+  const isKernel = result.risk_curve.parameter === "bandwidth";
+  const choice = isKernel
+    ? { label: "Bandwidth", text: significant(result.bandwidth) }
+    : { label: "Number of bins", text: whole(result.n_bins) };
+  const risks = riskChart({ title: choice.label, log: isKernel, height: HEIGHT, current: () => result.risk_curve, signal });
+  return [
+    resultHeader(job),
+    notices("warning", result.warnings),
+    readingNotes(result.input),
+    figures([
+      { label: "Method", text: words(result.method) },
+      choice,
+      { label: "Risk", text: significant(result.risk), help: "The estimate's L² loss, less a constant." },
+      { label: "Left out at a time", text: significant(result.p) },
+      { label: "Values", text: whole(result.n) },
+      { label: "Missing", text: whole(result.n_missing) },
+    ]),
+    el(
+      "div.halves",
+      card("The estimate", estimateChart(result, signal).element),
+      card("Cross-validation risk", risks.element, legend([["choice.round", `Chosen: ${choice.text}`]])),
+    ),
+    exportBar(job),
+    provenance(job, result),
+  ];
+}
+
+function estimateChart({ x: places, density, edges, input }, signal) {
+  const outline = edges
+    ? density.flatMap((height, at) => [[edges[at], height], [edges[at + 1], height]])
+    : places.map((place, at) => [place, density[at]]);
+  const ends = [outline[0][0], outline.at(-1)[0]];
+  const top = 1.06 * density.reduce((a, b) => Math.max(a, b));
+  return chart({
+    label: "The estimated density",
+    height: HEIGHT,
+    signal,
+    x: { title: input.columns.value ?? "Value", range: () => ends, space: 70 },
+    y: { title: "Density", size: 60, range: () => [0, top] },
+    paint({ ctx, x, y, line }) {
+      const points = [[ends[0], 0], ...outline, [ends[1], 0]].map(([place, height]) => [x(place), y(height)]);
+      line(points, colour("accent"), 1.5);
+      Object.assign(ctx, { fillStyle: colour("bar"), globalAlpha: 0.4 }).fill();
+    },
+    describe(value) {
+      const at = edges ? edges.slice(0, -1).findLastIndex((edge) => edge <= value) : nearestIndex(places, value);
+      return at >= 0 && `Density ${significant(density[at])} at ${significant(value)}`;
+    },
+  });
+}

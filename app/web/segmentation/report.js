@@ -1,0 +1,71 @@
+// A sample's report, on one sheet of A4 or Letter.
+
+import { addressOf } from "../common/address.js";
+import { getFile } from "../common/api.js";
+import { button, el, fill } from "../common/dom.js";
+import { counted, moment, signed, whole } from "../common/format.js";
+import { notices, readingFacts, readingNotes } from "../common/reading.js";
+import { plainTable } from "../common/table.js";
+import { jobName } from "../jobs/actions.js";
+import { figures, methodFacts } from "../results/frame.js";
+import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf } from "./calls.js";
+import { qualityOf } from "./quality.js";
+
+const MOST_CALLS = 80;
+const COLUMNS = [
+  { label: "Region", value: locusOf },
+  { label: "Call", value: ({ call }) => call, show: callLabel },
+  { label: "Probes", value: (segment) => segment.n_probes, show: whole, numeric: true },
+  { label: "log2", value: ({ mean }) => mean, show: signed, numeric: true },
+  { label: "q", value: (segment) => segment.q_value, show: qText, numeric: true },
+];
+
+export async function showReport(main, { job, result, signal }, sample) {
+  document.title = `${sample.name} · segfold report`;
+  const plot = sample.segments.length > 0 && (await plotImage(job, sample, signal));
+  const calls = el("section.report-calls");
+  const about = [jobName(job), job.reference, `genome ${result.genome}`, `analysed ${moment(job.finished_at)}`];
+  const sheet = el(
+    "article.sheet",
+    el("header", el("p.kicker", "Copy-number report"), el("h1", sample.name), el("p", about.filter(Boolean).join(" · "))),
+    [notices("warning", sample.warnings), readingNotes(result.input)],
+    [figures(qualityOf(sample)), plot, calls],
+    el("section", el("h2", "Input and method"), readingFacts({ ...result.input, samples: [] }), methodFacts(job, result)),
+    el("footer", document.querySelector("#disclaimer").textContent),
+  );
+  const back = el("a", { href: addressOf({ jobId: job.id, sample: sample.name }) }, "Back to the sample");
+  const print = button("Print or save as PDF", () => window.print(), { class: "primary" });
+  fill(main, el("div.report", el("div.toolbar", back, print), el("div.paper", sheet)));
+
+  const altered = sample.segments.filter(isAltered);
+  const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
+  for (let room = MOST_CALLS; room >= 0; room -= 2) {
+    fill(calls, callTables(altered, new Set(byImportance.slice(0, room))));
+    if (sheet.scrollHeight <= sheet.clientHeight) break;
+  }
+}
+
+/** The exported plot, which stays sharp on paper. */
+async function plotImage(job, sample, signal) {
+  const src = URL.createObjectURL(await getFile(job.links.result, { format: "svg", sample: sample.name }, signal));
+  signal.addEventListener("abort", () => URL.revokeObjectURL(src));
+  const image = el("img", { src, alt: `Probes and segments of ${sample.name}` });
+  await image.decode();
+  signal.throwIfAborted();
+  return image;
+}
+
+function callTables(altered, chosen) {
+  const rows = altered.filter((segment) => chosen.has(segment));
+  const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
+  const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
+  const omission =
+    `Only ${whole(rows.length)} of ${counted(altered.length, "call")} fit here: amplifications and deep losses first, ` +
+    "then the largest. The table of segments has them all.";
+  return [
+    el("h2", `Calls (${whole(altered.length)})`),
+    !altered.length && el("p", "No gain or loss was called."),
+    rows.length < altered.length && el("p.omission", omission),
+    el("div.side-by-side", parts.map((part) => plainTable("Calls", COLUMNS, part))),
+  ];
+}

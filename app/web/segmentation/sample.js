@@ -1,0 +1,111 @@
+// One sample's segmentation.
+
+import { addressOf, readAddress } from "../common/address.js";
+import { get } from "../common/api.js";
+import { el } from "../common/dom.js";
+import { bases, counted, whole } from "../common/format.js";
+import { notices, readingNotes } from "../common/reading.js";
+import { around, Genome, lengthOf } from "../genome/genome.js";
+import { Navigator } from "../genome/navigator.js";
+import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
+import { callLegend, CALLS, placedSegments } from "./calls.js";
+import { curveCard } from "./curve.js";
+import { profilePlot } from "./profile-plot.js";
+import { qualityOf } from "./quality.js";
+import { segmentTable } from "./segment-table.js";
+
+const PLOT_COLUMNS = 800;
+const FLANKING_PROBES = 25;
+
+export function sampleView(context, sample) {
+  const { job, result } = context;
+  const isOneOfMany = result.samples.length > 1;
+  const report = el("a.button", { href: addressOf({ jobId: job.id, sample: sample.name, report: true }) }, "Report");
+  return [
+    resultHeader(job, { title: sample.name, trail: isOneOfMany && trail(result.samples, sample), actions: report }),
+    notices("warning", sample.warnings),
+    readingNotes(result.input),
+    figures(qualityOf(sample)),
+    sample.segments.length > 0 && explorer(context, sample),
+    exportBar(job, isOneOfMany ? sample.name : null),
+    provenance(job, result),
+  ];
+}
+
+/** The plot, the table and the curve, which all follow one view. */
+function explorer(context, sample) {
+  const { job, address, signal } = context;
+  const genome = new Genome([sample]);
+  const segments = placedSegments(sample, genome);
+  const navigator = new Navigator(context, genome, sample.name, showView);
+  const plot = profilePlot(navigator, sample, segments, { onPick: select, signal });
+  const table = segmentTable(segments, navigator, zoomTo);
+  const curve = curveCard(sample, segments, navigator, context);
+  const caption = el("span.muted.small", { role: "status" }, "Loading the probes…");
+  let wholeGenome;
+
+  async function showView(view, superseded) {
+    table.followView();
+    curve.followView();
+    plot.element.ariaBusy = "true";
+    const region = genome.text(view);
+    const query = { sample: sample.name, region, columns: PLOT_COLUMNS };
+    const probes = (!region && wholeGenome) || (await get(`${job.links.self}/probes`, query, superseded));
+    if (!region) wholeGenome = probes;
+    plot.show(view, probes);
+    plot.element.ariaBusy = null;
+    const hint = genome.holding(view) ? "click a segment to find it below" : "click a chromosome to open it";
+    caption.textContent = `${counted(probes.n_probes, "probe")} in ${bases(lengthOf(view))}. Drag to zoom, or ${hint}.`;
+  }
+
+  function select(segment) {
+    table.select(segment);
+    plot.set({ selected: segment });
+  }
+
+  function zoomTo(segment) {
+    const chromosome = genome.named(segment.chromosome);
+    const spacing = lengthOf(genome.whole) / sample.n_probes;
+    const flank = Math.max(lengthOf(segment), FLANKING_PROBES * spacing);
+    select(segment);
+    navigator.show(around((segment.low + segment.high) / 2, lengthOf(segment) + 2 * flank, chromosome));
+    plot.element.scrollIntoView({ block: "nearest" });
+  }
+
+  const onchange = ({ target }) => plot.set({ showUnconfirmed: target.checked });
+  const unconfirmed = el(
+    "label.inline.at-end",
+    el("input", { type: "checkbox", role: "switch", onchange }),
+    "Breakpoints before confirmation",
+    el("span.muted", `(${whole(plot.nUnconfirmed)}; ${whole(sample.breakpoints.length)} after)`),
+  );
+  const calls = CALLS.filter((name) => name !== "not_called" || segments.some(({ call }) => call === name));
+  navigator.start(address.region);
+  return [
+    el(
+      "section.card.genome",
+      { "aria-label": "Genome" },
+      el("div.toolbar", navigator.controls, unconfirmed),
+      navigator.strip,
+      plot.element,
+      el("div.under-chart", callLegend(calls), caption),
+    ),
+    el("div.table-and-curve", table.element, curve.element),
+  ];
+}
+
+/** The way back to all samples, and to this one's neighbours. The region in view goes along. */
+function trail(samples, sample) {
+  const at = samples.indexOf(sample);
+  const link = (label, name) => {
+    const href = () => addressOf({ ...readAddress(), sample: name });
+    return el("a", { href: href(), onclick: ({ target }) => void (target.href = href()) }, label);
+  };
+  return el(
+    "nav.trail",
+    { "aria-label": "Samples" },
+    link(`All ${counted(samples.length, "sample")}`, null),
+    at > 0 && link("Previous sample", samples[at - 1].name),
+    at + 1 < samples.length && link("Next sample", samples[at + 1].name),
+  );
+}

@@ -1,0 +1,154 @@
+// Choosing files and options, and starting their jobs.
+
+import { addressOf } from "../common/address.js";
+import { getFile, submitJob } from "../common/api.js";
+import { attempt, button, el, form, setAvailable } from "../common/dom.js";
+import { counted, KINDS } from "../common/format.js";
+import { optionsForm } from "../common/options-form.js";
+import { optionSchemas } from "../common/schemas.js";
+import { FileCard } from "./file-card.js";
+
+export function uploadPanel() {
+  const cards = new Set();
+  const list = el("ul.files", { "aria-label": "Chosen files" });
+  const problem = el("div");
+  const runButton = el("button.primary");
+  const runHint = el("span.muted");
+  const folds = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, optionsFold(kind)]));
+  const runForm = form(
+    () => attempt(problem, run),
+    Object.values(folds).map((fold) => fold.element),
+    problem,
+    el("div.actions", runButton, runHint),
+  );
+  runForm.className = "card";
+  let isRunning = false;
+
+  function add(files) {
+    for (const file of files) {
+      const card = new FileCard(file, { onChange: refresh, onRemove: remove });
+      cards.add(card);
+      list.append(card.element);
+      card.inspect();
+    }
+  }
+
+  function remove(card) {
+    if (card.element.contains(document.activeElement)) panel.querySelector("button").focus();
+    cards.delete(card);
+    card.discard();
+    refresh();
+  }
+
+  function refresh() {
+    const usable = [...cards].filter((card) => card.state !== "refused");
+    runForm.hidden = !usable.length;
+    runButton.textContent = usable.length > 1 ? `Run ${counted(usable.length, "file")}` : "Run";
+    runHint.textContent = usable.length < cards.size ? "Files that cannot be read are left out." : "";
+    setAvailable(runButton, !isRunning);
+    for (const [kind, fold] of Object.entries(folds)) {
+      fold.element.hidden = !usable.some((card) => card.kind === kind);
+    }
+  }
+
+  async function run() {
+    if (isRunning) return;
+    isRunning = true;
+    refresh();
+    const chosen = [...cards];
+    const outcomes = await Promise.allSettled(chosen.map(start));
+    isRunning = false;
+    refresh();
+    const failure = outcomes.find(({ status }) => status === "rejected")?.reason;
+    for (const fold of Object.values(folds)) fold.blame(failure?.field);
+    if (failure) throw failure;
+    const job = outcomes[0].value;
+    if (job && chosen.length === 1 && panel.isConnected) location.hash = addressOf({ jobId: job.id });
+    // A sex or a reference meant for these files must not pass, unseen, to the next ones.
+    if (!cards.size) for (const fold of Object.values(folds)) fold.reset();
+  }
+
+  async function start(card) {
+    await card.inspected;
+    const job = card.state === "ready" && cards.has(card) && (await card.submit(folds[card.kind].values()));
+    if (job) {
+      remove(card);
+      dispatchEvent(new Event("jobsubmitted"));
+    }
+    return job;
+  }
+
+  const panel = el("section.upload", dropZone(add), list, runForm);
+  refresh();
+  return panel;
+}
+
+/** The options that all the chosen files of one kind share. */
+function optionsFold(kind) {
+  let options;
+  const summary = el("summary", `Options: ${KINDS[kind]}`);
+  const place = el("div");
+  const build = async () => {
+    const { analysis } = await optionSchemas(kind);
+    options ??= optionsForm(analysis);
+    place.after(options.element);
+  };
+  const element = el("details", { ontoggle: () => element.open && !options && attempt(place, build) }, summary, place);
+  return {
+    element,
+    values: () => options?.values() ?? {},
+    blame: (name) => options?.blame(name),
+    reset() {
+      options?.element.remove();
+      options = null;
+      element.open = false;
+    },
+  };
+}
+
+function dropZone(onFiles) {
+  const problem = el("div");
+  const onchange = () => {
+    onFiles([...picker.files]);
+    picker.value = "";
+  };
+  const picker = el("input", { type: "file", multiple: true, hidden: true, "aria-label": "Files", onchange });
+  const example = (label, name, kind, look = "link") => {
+    const run = async () => {
+      const job = await submitJob(kind, { file: await getFile(`/v1/examples/${name}`) });
+      location.hash = addressOf({ jobId: job.id });
+    };
+    return button(label, () => attempt(problem, run), { class: look });
+  };
+  const zone = el(
+    "div.drop-zone",
+    el("h1", "Drop copy-number profiles or p-values here"),
+    el(
+      "p.muted",
+      "Agilent, Affymetrix, Illumina, PennCNV, CNVkit, GATK, QDNAseq, DESeq2, edgeR, limma, PLINK or any table: ",
+      "text, Excel or Parquet, gzipped or not.",
+    ),
+    el(
+      "div.actions",
+      button("Choose files", () => picker.click(), { class: "primary" }),
+      example("Try an example", "tumour", "segmentation", null),
+    ),
+    el(
+      "p.muted.small",
+      "More simulated examples: ",
+      [example("a cohort", "cohort", "segmentation"), ", ", example("p-values", "p-values", "pi0"), ", "],
+      example("a density", "values", "density"),
+    ),
+    picker,
+    problem,
+  );
+  // Anywhere in the window: a file dropped beside the zone would otherwise replace the page.
+  const handle = (event) => {
+    if (!zone.isConnected || !event.dataTransfer.types.includes("Files") || event.target.type === "file") return;
+    event.preventDefault();
+    zone.classList.toggle("dragged-over", event.type === "dragover");
+    if (event.type === "drop") onFiles([...event.dataTransfer.files]);
+  };
+  for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, handle);
+  return zone;
+}
