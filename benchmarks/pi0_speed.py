@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,16 +26,16 @@ def in_memory(p_values, folder):
     return ours, theirs, peak_bytes
 
 
-def file_to_file(p_values, folder):
+def file_to_file(p_values, folder, column_type=()):
     table = folder / "p.tsv"
     pl.DataFrame({"p": p_values}).write_csv(table, separator="\t")
     ours = run_process([SEGFOLD, "pi0", table, "--format", "tsv", "-o", folder / "ours.tsv"])
-    theirs = run_process(["Rscript", PEERS / "qvalue_table.R", table, folder / "theirs.tsv"])
+    theirs = run_process(["Rscript", PEERS / "qvalue_table.R", table, folder / "theirs.tsv", *column_type])
     return ours.seconds, theirs.seconds, ours.peak_bytes
 
 
 def main():
-    tasks = {"memory": in_memory, "file": file_to_file}
+    tasks = {"memory": in_memory, "file": file_to_file, "typed-file": partial(file_to_file, column_type=["numeric"])}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[20_000, 1_000_000, 10_000_000])
     parser.add_argument("--tasks", choices=tasks, nargs="+", default=list(tasks))

@@ -66,7 +66,9 @@ def _run(table: ValueTable, options: Pi0Options, monitor: Monitor) -> Pi0Result:
     estimate = estimate_pi0(table.values, **settings, monitor=monitor)
     id_column, rows = top_rows(table, estimate)
     provenance = {"genome": table.report.genome or UNKNOWN_GENOME, "input": table.report, "options": options}
-    return Pi0Result.model_validate(vars(estimate) | provenance | {"id_column": id_column, "top_rows": rows})
+    result = Pi0Result.model_validate(vars(estimate) | provenance | {"id_column": id_column, "top_rows": rows})
+    result.kept.rates = estimate
+    return result
 
 
 def _warm_up() -> None:

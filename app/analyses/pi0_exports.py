@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 
 
 def _rates(result: Pi0Findings, table: ValueTable) -> ErrorRates:
-    """A result holds nothing for each row, so the rates are worked out again from its π₀."""
+    """A stored result holds nothing for each row, so the rates are worked out again from its π₀."""
     from segfold.core.monitor import Monitor
     from segfold.core.pi0.ranking import rank
     from segfold.core.pi0.rates import error_rates
     from segfold.core.pi0.results import Pi0Fit
 
     fit = Pi0Fit(**result.model_dump(include={"pi0", "interval", "shape", "mu", "rounding_step"}))
-    return error_rates(rank(table.values, Monitor()), result.m, fit, Monitor())
+    return result.kept.rates or error_rates(rank(table.values, Monitor()), result.m, fit, Monitor())
 
 
 def _write_table(result: Pi0Findings, load_table: Callable[[], ValueTable], out: BinaryIO) -> None:

@@ -1,10 +1,12 @@
 """The result of a π₀ job. Its size does not grow with the number of p-values."""
 
-from pydantic import ConfigDict, Field
+from dataclasses import dataclass, field
+
+from pydantic import ConfigDict, Field, PrivateAttr
 
 from segfold.app.formats.documents import Result
 from segfold.app.formats.report import Document
-from segfold.core.pi0.results import Discoveries, Histogram, Method, Shape
+from segfold.core.pi0.results import Discoveries, ErrorRates, Histogram, Method, Shape
 
 
 class TopRow(Document):
@@ -14,6 +16,13 @@ class TopRow(Document):
     q_value: float
     bh_value: float
     local_fdr: float
+
+
+@dataclass
+class KeptRates:
+    """Each row's rates, which a result has until it is stored. They spare the command line a second sort."""
+
+    rates: ErrorRates | None = field(default=None, compare=False)
 
 
 class Pi0Findings(Result):
@@ -38,3 +47,8 @@ class Pi0Findings(Result):
     discoveries: Discoveries
     id_column: str | None = Field(description="The input's column that names the top rows.")
     top_rows: list[TopRow] = Field(description="The smallest p-values, in order.")
+    _kept: KeptRates = PrivateAttr(default_factory=KeptRates)
+
+    @property
+    def kept(self) -> KeptRates:
+        return self._kept

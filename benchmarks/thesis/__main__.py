@@ -4,23 +4,28 @@ import argparse
 
 import numpy as np
 
-from benchmarks.thesis import pi0_accuracy, pi0_errors
+from benchmarks.thesis import heavisine, pi0_accuracy, pi0_errors
 
+# Each table, and its number of trials.
 TABLES = {
-    "4.1": pi0_accuracy.table_4_1,
-    "5.1": pi0_accuracy.table_5_1,
-    "5.2": pi0_accuracy.table_5_2,
-    "5.3": pi0_accuracy.table_5_3,
-    "5.4-5.5": pi0_errors.tables_5_4_and_5_5,
-    "default": pi0_errors.default_method,
-    "awkward": pi0_errors.awkward_tables,
+    "4.1": (pi0_accuracy.table_4_1, 1000),
+    "5.1": (pi0_accuracy.table_5_1, 1000),
+    "5.2": (pi0_accuracy.table_5_2, 1000),
+    "5.3": (pi0_accuracy.table_5_3, 1000),
+    "5.4-5.5": (pi0_errors.tables_5_4_and_5_5, 500),
+    "default": (pi0_errors.default_method, 500),
+    "awkward": (pi0_errors.awkward_tables, 1),
+    "7.1": (heavisine.table_7_1, 300),
+    "7.11": (heavisine.table_7_11, 300),
+    "7.12": (heavisine.table_7_12, 300),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.thesis", description=__doc__)
 parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
-parser.add_argument("--trials", type=int, default=1000)
+parser.add_argument("--trials", type=int, help="by default, 300 to 1,000 for each case")
 parser.add_argument("--seed", type=int, default=1)
 arguments = parser.parse_args()
 for name in arguments.tables:
-    print(f"{name}: {TABLES[name].__doc__}", flush=True)
-    TABLES[name](arguments.trials, np.random.default_rng(arguments.seed))
+    table, n_trials = TABLES[name]
+    print(f"{name}: {table.__doc__}", flush=True)
+    table(arguments.trials or n_trials, np.random.default_rng(arguments.seed))

@@ -28,7 +28,8 @@ class Job:
         else:
             self.table = analysis.read(Source(given, "table"), options, None)
         analysis.check(self.table, options)
-        self.stored = analysis.run(self.table, options, Monitor()).model_dump_json(by_alias=True)
+        self.fresh = analysis.run(self.table, options, Monitor())
+        self.stored = self.fresh.model_dump_json(by_alias=True)
         self.result = analysis.result.model_validate_json(self.stored)
 
     def export(self, name):
@@ -87,7 +88,11 @@ def test_top_rows_are_named(name, ids):
 def test_the_inputs_columns_survive_as_text():
     job = Job(PI0, as_file(gene=["=1+1", "007"], pvalue=[0.01, 0.5], q_value=[0.7, 0.8]))
     assert job.tsv().select("gene", "input_q_value", "q_value").rows() == [("'=1+1", 0.7, 0.02), ("007", 0.8, 0.5)]
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(job.export("xlsx"))).get_sheet_by_name("Q-values").to_python()
+    sheet = (
+        CalamineWorkbook.from_filelike(io.BytesIO(job.export("xlsx")))
+        .get_sheet_by_name("Q-values", load_merged_cells=False)
+        .to_python()
+    )
     assert [row[:4] for row in sheet[1:]] == [["=1+1", 0.01, 0.7, 0.02], ["007", 0.5, 0.8, 0.5]]
 
 
@@ -95,6 +100,14 @@ def test_the_stored_result_does_not_grow_with_the_input():
     job = Job(PI0, {"p_values": simulate_z_tests(200_000, seed=3).p_values.tolist()})
     assert len(job.stored) < 25_000
     assert f'"lambda":{job.result.lambda_}' in job.stored
+
+
+def test_a_fresh_result_and_a_stored_one_give_the_same_table():
+    job = Job(PI0, {"p_values": P_VALUES.round(3).tolist()})
+    from_stored = job.export("tsv")
+    assert job.result == job.fresh
+    job.result = job.fresh
+    assert job.export("tsv") == from_stored
 
 
 def test_density_tables():
