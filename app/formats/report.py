@@ -16,6 +16,7 @@ class InputReport(Document):
     sha256: str = Field(description="Of the file as it was given, or of the arrays.")
     format: str
     container: str | None = Field(default=None, description="How the table was stored, such as gzipped TSV or xlsx.")
+    header_line: int | None = Field(default=None, description="The line that names the columns, or 0 if none does.")
     n_rows: int = Field(description="The table's rows, before any were dropped.")
     columns: dict[str, str] = Field(description="The column that was taken for each role.")
     samples: list[str] = []

@@ -42,9 +42,9 @@ def profile_from_arrays(arrays: ProfileArrays, options: ProfileReadOptions) -> P
     values = np.stack([_floats(each) for each in by_sample.values()])
     chromosomes = _labels("chromosomes", arrays.chromosomes or ["1"] * n_probes)
     starts = np.arange(1.0, n_probes + 1) if arrays.positions is None else _floats(arrays.positions)
-    bounds = np.stack([starts] if arrays.ends is None else [starts, _floats(arrays.ends)])
+    bounds = [starts] if arrays.ends is None else [starts, _floats(arrays.ends)]
     weights = None if arrays.weights is None else _floats(arrays.weights)
-    report = _report([names, chromosomes.str.join("\n").item()], [values, bounds, weights], n_probes, {})
+    report = _report([names, chromosomes.str.join("\n").item()], [values, weights, *bounds], n_probes, {})
 
     chosen = chosen_samples(names, options.samples)
     report.samples = [names[at] for at in chosen]

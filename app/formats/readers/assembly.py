@@ -44,20 +44,19 @@ def assemble(
 
     keep = np.ones(len(probes.places.starts), dtype=np.bool_)
     keep = _drop(keep, {**unusable, "no chromosome or position": probes.places.starts == 0}, report)
-    with_value = _drop(keep, {"no value": np.isnan(probes.values).all(axis=0)}, report)
-    probes = replace(probes, places=_name_chromosomes(probes.places, with_value, dialect, report))
-    was_long = probes.owners is not None and len(report.samples) > 1
-    probes = widen(probes, keep, len(report.samples)) if was_long else probes.where(with_value)
-    report.scale = scale = options.scale or scales.find_scale(
-        probes.values, report.samples, keys, dialect, report.notes
-    )
-    values = scales.to_log2(probes.values, scale, options.invert, report.notes)
-    probes, n_repeats = in_order(replace(probes, values=_without_empty_samples(values, report)))
-    places = probes.places
-    values = np.ascontiguousarray(probes.values)
-    return Profile(
-        places.labels, places.chromosomes, places.starts, places.ends, values, probes.weights, probes.names, report
-    ), n_repeats
+    with_value = _drop(keep, {"no value": probes.are_empty()}, report)
+    probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
+    if probes.owners is not None and len(report.samples) > 1:
+        probes = widen(probes, keep, len(report.samples))
+        with_value = ~probes.are_empty()
+    probes, n_repeats = in_order(replace(probes, owners=None), with_value)
+
+    scale = options.scale or scales.find_scale(probes.values, report.samples, keys, dialect, report.notes)
+    report.scale = scale
+    values = _without_empty_samples(scales.to_log2(probes.values, scale, options.invert, report.notes), report)
+    places = _without_empty_chromosomes(probes.places)
+    coordinates = places.labels, places.chromosomes, places.starts, places.ends
+    return Profile(*coordinates, np.ascontiguousarray(values), probes.weights, probes.names, report), n_repeats
 
 
 def checked_weights(weights: Floats, column: str, complain: Complaint, notes: list[str]) -> Floats | None:
@@ -85,14 +84,9 @@ def _drop(keep: Flags, unusable: dict[str, Flags], report: InputReport) -> Flags
     return keep
 
 
-def _name_chromosomes(places: Coordinates, keep: Flags, dialect: Dialect, report: InputReport) -> Coordinates:
-    """Gives the chromosomes in use their final names and their natural order. `chr1` and `1` are one."""
-    codes = places.chromosomes if keep.all() else places.chromosomes[keep]
-    in_use = np.zeros(len(places.labels), dtype=np.bool_)
-    in_use[codes[0]] = in_use[codes[1:][codes[1:] != codes[:-1]]] = True
-    spellings: dict[str, str] = {}
-    for label in sorted(label for label, used in zip(places.labels, in_use, strict=True) if used):
-        spellings[bare_name(label)] = label
+def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:
+    """Gives the chromosomes their final names and their natural order. `chr1` and `1` are one."""
+    spellings = {bare_name(label): label for label in sorted(places.labels)}
     renamed = sex_chromosome_numbers(set(spellings), report.genome, dialect.affymetrix_numbers)
     names = {bare: label.removesuffix(bare) + renamed.get(bare, bare) for bare, label in spellings.items()}
     if renamed:
@@ -105,13 +99,18 @@ def _name_chromosomes(places: Coordinates, keep: Flags, dialect: Dialect, report
         )
     labels = sorted(set(names.values()), key=natural_key)
     ranks = {label: rank for rank, label in enumerate(labels)}
-    codes = np.array(
-        [ranks.get(names.get(bare_name(label), ""), len(labels)) for label in places.labels],
-        dtype=np.int32,
-    )
-    unchanged = np.array_equal(codes, np.arange(len(codes)))
+    codes = np.array([ranks[names[bare_name(label)]] for label in places.labels], dtype=np.int32)
+    return replace(places, labels=labels, chromosomes=codes.take(places.chromosomes))
+
+
+def _without_empty_chromosomes(places: Coordinates) -> Coordinates:
+    """The places are sorted."""
+    counts = np.diff(np.searchsorted(places.chromosomes, np.arange(len(places.labels) + 1, dtype=np.int32)))
+    if counts.all():
+        return places
+    labels = [label for label, count in zip(places.labels, counts, strict=True) if count]
     return replace(
-        places, labels=labels, chromosomes=places.chromosomes if unchanged else codes.take(places.chromosomes)
+        places, labels=labels, chromosomes=np.repeat(np.arange(len(labels), dtype=np.int32), counts[counts > 0])
     )
 
 
@@ -129,4 +128,4 @@ def _without_empty_samples(values: Floats, report: InputReport) -> Floats:
             name for name, left_out in zip(report.value_columns, empty, strict=True) if not left_out
         ]
     report.samples = [name for name, left_out in zip(report.samples, empty, strict=True) if not left_out]
-    return values[~empty]
+    return np.compress(~empty, values, axis=0)

@@ -3,6 +3,7 @@
 import bz2
 import math
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -18,11 +19,8 @@ from segfold.app.formats.readers.messages import listed
 from segfold.core.errors import InputError, LimitError
 
 _USUAL_PACKING = 20
-_CHUNK = 1 << 22
-_UNPACKING_ERRORS = (
-    *(OSError, EOFError, ValueError, RuntimeError),
-    *(zlib.error, isal_zlib.error, zipfile.BadZipFile),
-)
+_CHUNK = 1 << 20
+_UNPACKING_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, isal_zlib.IsalError, zipfile.BadZipFile)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
@@ -53,17 +51,17 @@ def _decompress(content: bytes, allowed: int) -> tuple[bytes, list[str]]:
         name, stream = "zip", archive.open(_only_member(archive))
     else:
         return content, []
-    usual = min(allowed, _USUAL_PACKING * len(content) + _CHUNK)
-    unpacked = stream.read(usual + 1)
-    if len(unpacked) <= usual:
-        return unpacked, [name]
     # What packs suspiciously well is measured before it is kept, so refusing it takes no memory.
-    size, unpacked = len(unpacked), b""
-    while size <= allowed and (chunk := stream.read(_CHUNK)):
+    usual, size, unpacked = _USUAL_PACKING * len(content) + _CHUNK, 0, BytesIO()
+    while chunk := stream.read(_CHUNK):
         size += len(chunk)
-    limits.check_unpacked(size, allowed)
-    stream.seek(0)
-    return stream.read(size), [name]
+        limits.check_unpacked(size, allowed)
+        if size <= usual:
+            unpacked.write(chunk)
+    if size > usual:
+        stream.seek(unpacked.tell())
+        shutil.copyfileobj(stream, unpacked, _CHUNK)
+    return unpacked.getvalue(), [name]
 
 
 def _is_workbook(archive: zipfile.ZipFile) -> bool:

@@ -1,13 +1,15 @@
 """A program that turns a workbook or a Parquet file on stdin into tab-separated text on stdout.
 
-A few bytes of either can make its library ask for any amount of memory: one cell in a sheet's far corner is enough.
+A few bytes of either can make its library ask for any amount of memory: one long text used in every row is enough.
 A failed allocation aborts the process, so this runs in a process of its own, with its memory and time capped.
 """
 
 import csv
 import json
+import os
 import resource
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
 
@@ -17,6 +19,7 @@ from segfold.core.errors import InputError, LimitError
 
 WRONG_SHEET, TOO_LARGE, DAMAGED = 10, 11, 12
 
+_MOST_THREADS = 4
 _BASE_MEMORY = 400 * 10**6
 _MEMORY_PER_BYTE = 40
 _BASE_SECONDS = 20
@@ -44,6 +47,8 @@ def _cap_resources(packed_bytes: int, allowed: int) -> None:
 
 
 def _write_parquet(content: bytes, allowed: int) -> None:
+    # The memory that polars buffers grows with its threads.
+    os.environ["POLARS_MAX_THREADS"] = str(min(os.cpu_count() or 1, _MOST_THREADS))
     import polars as pl
 
     pl.LazyFrame({"start the threads": [0]}).sink_csv(BytesIO())
@@ -69,19 +74,20 @@ def _write_sheet(content: bytes, wanted: str | None, allowed: int) -> None:
     elif not (names := [each.name for each in worksheets if each.name.casefold() == wanted.casefold()]):
         raise InputError(f"No sheet is named {quoted(wanted)}. The sheets are {listed(book.sheet_names)}.")
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+    sheets = [each for each in sheets if each.height]
     if len(sheets) > 1:
-        # A sheet of notes holds no numbers.
-        sheets = [
-            each
-            for each in sheets
-            if any(type(cell) in (int, float) for row in each.to_python(nrows=1000) for cell in row)
-        ] or [each for each in sheets if each.height]
+        sheets = [each for each in sheets if _has_numbers(each.to_python(nrows=1000))] or sheets
     if len(sheets) > 1:
         raise InputError(f"Several sheets hold data: {listed(each.name for each in sheets)}. Choose one with `sheet`.")
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
         writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-        for sheet in filter(lambda each: each.height, sheets):
+        for sheet in sheets:
             writer.writerows(map(_cell_text, row) for row in sheet.iter_rows(preserve_errors=True))
+
+
+def _has_numbers(rows: Iterable[Iterable[object]]) -> bool:
+    """A sheet of notes has none."""
+    return any(type(cell) in (int, float) for row in rows for cell in row)
 
 
 def _cell_text(cell: object) -> object:
@@ -104,7 +110,12 @@ def _main(kind: str, allowed: int) -> int:
         return TOO_LARGE if isinstance(error, LimitError) else WRONG_SHEET
     except MemoryError:
         raise
-    except BaseException:  # A panic in a Rust library is no Exception.
+    except BaseException as error:  # A panic in a Rust library is no Exception.
+        if "Cell limit exceeded" in str(error):
+            sys.stdout.buffer.write(
+                b"The sheet spans more cells than the limit. Clear any stray cell far from the table."
+            )
+            return TOO_LARGE
         return DAMAGED
     return 0
 

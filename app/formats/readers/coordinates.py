@@ -1,6 +1,7 @@
 """Chromosomes and positions, from text or numbers to the one convention: 1-based and inclusive."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,16 +13,19 @@ from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import tidy_label
 from segfold.app.formats.readers.messages import quoted
-from segfold.app.formats.readers.numbers import Complaint
+from segfold.app.formats.readers.numbers import Complaint, plain_integers
 from segfold.app.formats.readers.roles import CoordinateColumns
 from segfold.app.formats.readers.table import Table
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.chromosomes import bare_name
 from segfold.core.errors import InputError
 
+# A row of starts and perhaps a row of ends.
+Bounds = Sequence[Floats | Integers]
+
 _BASES = {"bp": 1, "kb": 10**3, "mb": 10**6}
 _LONGEST_CHROMOSOME = 10**9
-_AFFYMETRIX_UNPLACED = "255"
+_NO_LABEL = re.compile(r"(?i) |^inf(inity)?$|^-")
 
 
 @dataclass(frozen=True)
@@ -47,19 +51,17 @@ def read_coordinates(
     options: ProfileReadOptions,
     probe: str | None,
 ) -> Coordinates:
-    unit = options.position_unit
+    unit: str | None = options.position_unit
     if columns.position is None:
         chromosomes, bounds = _split_loci(frame[columns.chromosome])
     else:
         chromosomes = frame[columns.chromosome]
         named = re.search(r"(kb|mb)p?(?:pos|position|start)?$", table.keys[columns.position])
-        names = [name for name in (columns.position, columns.end) if name]
-        bounds = table.numbers([frame[name] for name in names], whole=(unit or (named and named[1]) or "bp") == "bp")
-        if unit is None and named:
-            unit = _unit_that_fits(table, columns.position, named[1], bounds[0])  # type: ignore[assignment]
+        bounds = _read_bounds(table, frame, columns, whole=(unit or (named and named[1]) or "bp") == "bp")
+        unit = unit or (named and _unit_that_fits(table, columns.position, named[1], bounds[0]))
     zero_based = options.zero_based
     if zero_based is None and probe and columns.end:
-        zero_based = _counts_from_zero(frame[probe].head(20), bounds[:, :20])
+        zero_based = _counts_from_zero(frame[probe].head(20), np.stack([row[:20] for row in bounds]))
     return place(
         chromosomes,
         bounds,
@@ -71,27 +73,29 @@ def read_coordinates(
     )
 
 
+def _read_bounds(table: Table, frame: pl.DataFrame, columns: CoordinateColumns, whole: bool) -> Bounds:
+    cells = [frame[name] for name in (columns.position, columns.end) if name]
+    integers = [row for row in map(plain_integers, cells) if row is not None]
+    return integers if len(integers) == len(cells) else list(table.numbers(cells, whole))
+
+
 def place(
     chromosomes: pl.Series,
-    bounds: Floats,
+    bounds: Bounds,
     columns: tuple[str, str],
     dialect: Dialect,
     unit: str,
     complain: Complaint,
     notes: list[str],
 ) -> Coordinates:
-    """`bounds` has a row of starts and perhaps a row of ends, which came from `columns`."""
+    """`columns` are where the bounds came from. Rows of integers are changed in place."""
     labels, codes = _read_labels(chromosomes, complain)
     if unit != "bp":
-        bounds = np.rint(bounds * _BASES[unit])
+        bounds = [np.rint(row * float(_BASES[unit])) for row in bounds]
         notes.append(f"Positions were converted from {unit} to bases.")
     starts, *rest = (_whole_numbers(row, column, complain) for row, column in zip(bounds, columns, strict=False))
     ends = rest[0] if rest else None
-    nowhere = {
-        "",
-        *(["0"] if dialect.zero_is_unplaced else []),
-        *([_AFFYMETRIX_UNPLACED] if dialect.affymetrix_numbers else []),
-    }
+    nowhere = ("", *dialect.unplaced)
     if (is_nowhere := np.array([bare_name(label) in nowhere for label in labels])).any():
         starts[is_nowhere[codes]] = -1
     if ends is not None and (backwards := (ends < starts) & (ends > 0)).any():
@@ -101,7 +105,7 @@ def place(
     if zero_based:
         starts += 1
     np.maximum(starts, 0, out=starts)
-    return Coordinates(labels, codes, starts, None if ends is None else np.maximum(ends, starts), zero_based)
+    return Coordinates(labels, codes, starts, None if ends is None else np.maximum(ends, starts, out=ends), zero_based)
 
 
 def _read_labels(cells: pl.Series, complain: Complaint) -> tuple[list[str], Codes]:
@@ -109,36 +113,28 @@ def _read_labels(cells: pl.Series, complain: Complaint) -> tuple[list[str], Code
     labels = [tidy_label(cell) or "" for cell in distinct]
     for code, label in enumerate(labels):
         if label.startswith("track"):
-            raise complain(
-                int(np.argmax(codes == code)),
-                cells.name,
-                "a second track starts here. Give one track in each file",
-                None,
-            )
-        if (
-            len(label) > limits.MAX_NAME_LENGTH
-            or " " in label
-            or not label.isprintable()
-            or label.lower() in ("inf", "infinity")
-        ):
-            raise complain(
-                int(np.argmax(codes == code)), cells.name, f"{quoted(label)} is not the name of a chromosome", None
-            )
+            problem = "a second track starts here. Give one track in each file"
+        elif len(label) > limits.MAX_NAME_LENGTH or not label.isprintable() or _NO_LABEL.search(label):
+            problem = f"{quoted(label)} is not the name of a chromosome"
+        else:
+            continue
+        raise complain(int(np.argmax(codes == code)), cells.name, problem, None)
     return labels, codes
 
 
-def _whole_numbers(positions: Floats, column: str, complain: Complaint) -> Integers:
+def _whole_numbers(positions: Floats | Integers, column: str, complain: Complaint) -> Integers:
     """With -1, which some arrays write themselves, for a missing position."""
-    if np.isnan(positions.min()):
+    if np.isnan(lowest := positions.min()):
         positions = np.where(np.isnan(positions), -1, positions)
-    if positions.min() < -1 or positions.max() > limits.MAX_POSITION:
+        lowest = positions.min()
+    if lowest < -1 or positions.max() > limits.MAX_POSITION:
         row = int(np.argmax((positions < -1) | (positions > limits.MAX_POSITION)))
         raise complain(row, column, f"{positions[row]:g} is not a position on a chromosome", None)
-    whole = positions.astype(np.int64)
-    if (fractional := whole != positions).any():
+    whole = positions.astype(np.int64, copy=False)
+    if whole is not positions and (fractional := whole != positions).any():
         row = int(np.argmax(fractional))
-        problem = f"{positions[row]} is not a whole number of bases. Give the unit with `position_unit`, or the decimal mark with `decimal`"
-        raise complain(row, column, problem, "position_unit")
+        advice = "Give the unit with `position_unit`, or the decimal mark with `decimal`"
+        raise complain(row, column, f"{positions[row]} is not a whole number of bases. {advice}", "position_unit")
     return whole
 
 
@@ -148,7 +144,7 @@ def _settle_zeros(
     """Whether starts count from 0. A start of 0 is a first base, or an array's way to say that a probe has no place."""
     zeros = np.flatnonzero(starts == 0)
     unplaced = np.array([bare_name(label) == "0" for label in labels])[codes[zeros]]
-    if dialect.zero_is_unplaced and not dialect.zero_based:
+    if dialect.unplaced and not dialect.zero_based:
         unplaced[:] = True
     elif ends is not None:
         unplaced |= ends[zeros] == 0
@@ -166,7 +162,7 @@ def _settle_zeros(
     return False
 
 
-def _split_loci(loci: pl.Series) -> tuple[pl.Series, Floats]:
+def _split_loci(loci: pl.Series) -> tuple[pl.Series, Bounds]:
     """What is no locus, such as a control's name, has no chromosome."""
     parts = pl.first().str.strip_chars().str.split_exact(":", 1).struct.rename_fields(["chromosome", "span"])
     span = (
@@ -185,15 +181,14 @@ def _split_loci(loci: pl.Series) -> tuple[pl.Series, Floats]:
         .collect()
     )
     bounds = ["start"] if frame["end"].null_count() == frame.height else ["start", "end"]
-    return frame["chromosome"].alias(loci.name), np.stack([frame[name].to_numpy() for name in bounds])
+    return frame["chromosome"].alias(loci.name), [frame[name].to_numpy() for name in bounds]
 
 
 def _counts_from_zero(probe_names: pl.Series, bounds: Floats) -> bool | None:
     """QDNAseq names each bin by its 1-based locus, which settles the matter whatever else the file says."""
-    if not (
-        probe_names.str.contains(":", literal=True).all()
-        and (named := _split_loci(probe_names)[1]).shape == bounds.shape
-    ):
+    if not probe_names.str.contains(":", literal=True).all():
+        return None
+    if (named := np.stack(_split_loci(probe_names)[1])).shape != bounds.shape:
         return None
     if (named == bounds + np.array([[1], [0]])).all():
         return True
@@ -201,8 +196,8 @@ def _counts_from_zero(probe_names: pl.Series, bounds: Floats) -> bool | None:
     return False if (named == bounds).all() and (bounds[0] % 10 == 1).all() else None
 
 
-def _unit_that_fits(table: Table, column: str, named: str, positions: Floats) -> str:
-    largest = np.fmax.reduce(positions)
+def _unit_that_fits(table: Table, column: str, named: str, positions: Floats | Integers) -> str:
+    largest = float(np.fmax.reduce(positions))
     if not largest * _BASES[named] > _LONGEST_CHROMOSOME:
         return named
     if largest * _BASES["kb"] <= _LONGEST_CHROMOSOME:

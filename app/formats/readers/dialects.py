@@ -1,4 +1,4 @@
-"""What each vendor and tool means by its columns. A dialect is known by content, so it survives a change of container."""
+"""What each vendor and tool means by its columns. A dialect is known by content, so any container will do."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -12,7 +12,10 @@ from segfold.app.formats.readers.table import Table
 
 @dataclass(frozen=True)
 class Dialect:
-    """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use."""
+    """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use.
+
+    `unplaced` are the chromosomes under which an array lists probes that have no place, as it does at position 0.
+    """
 
     name: str
     scale: Scale | None = None
@@ -25,7 +28,7 @@ class Dialect:
     sample: str | None = None
     genome: str | None = None
     dyes: tuple[str, str] | None = None
-    zero_is_unplaced: bool = False
+    unplaced: tuple[str, ...] = ()
     affymetrix_numbers: bool = False
     all_are_samples: bool = False
 
@@ -38,11 +41,11 @@ def recognise(table: Table) -> Dialect:
     dialect = next(filter(None, (known(table, suffixes) for known in _DIALECTS)), TABLE)
     if dialect.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
         dialect = replace(dialect, zero_based=coords == "0")
-    return dialect if dialect.genome else replace(dialect, genome=build_in(table.preamble))
+    return dialect if dialect.genome else replace(dialect, genome=build_in(table.preamble.split("\n")))
 
 
 def _in_header(table: Table, pattern: str) -> str | None:
-    match = re.search(pattern, "\n".join(table.preamble), re.MULTILINE)
+    match = re.search(pattern, table.preamble, re.MULTILINE)
     return match[match.lastindex or 0] if match else None
 
 
@@ -71,7 +74,7 @@ def _agilent(table: Table, _suffixes: list[str]) -> Dialect | None:
             "flagged as non-uniform": table.with_key("gisfeatnonunifol", "risfeatnonunifol"),
             "flagged by hand": table.with_key("ismanualflag"),
         },
-        genome=build_in(f"build {line}" for line in table.preamble[:3]),
+        genome=build_in(f"build {line}" for line in table.preamble.split("\n")[:3]),
         dyes=("Cy5 (red)", "Cy3 (green)"),
     )
 
@@ -88,15 +91,15 @@ def _affymetrix(table: Table, _suffixes: list[str]) -> Dialect | None:
         return None
     genome = _in_header(table, r"genome-version(?:-ucsc)?=(\w{1,20})")
     return Dialect(
-        "Affymetrix", "log2", genome=genome, value_label="Log2Ratio", zero_is_unplaced=True, affymetrix_numbers=True
+        "Affymetrix", "log2", genome=genome, value_label="Log2Ratio", unplaced=("0", "255"), affymetrix_numbers=True
     )
 
 
 def _illumina(table: Table, _suffixes: list[str]) -> Dialect | None:
     if _in_header(table, r'(?i)^"?\[(Data|Assay)\]') or _has(table, "snpname", "logrratio"):
-        return Dialect("Illumina FinalReport", "log2", value_label="Log R Ratio", zero_is_unplaced=True)
+        return Dialect("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",))
     if any(key.endswith("logrratio") for key in table.keys.values()):
-        return Dialect("PennCNV", "log2", zero_is_unplaced=True)
+        return Dialect("PennCNV", "log2", unplaced=("0",))
     return None
 
 
@@ -170,7 +173,7 @@ def _geo(table: Table, _suffixes: list[str]) -> Dialect | None:
     if not (_has(table, "idref") or _in_header(table, "_table_begin")):
         return None
     of_values = _in_header(table, r'^"?#VALUE\s*=(.*)') or ""
-    of_processing = " ".join(line for line in table.preamble if "!Sample_data_processing" in line[:30])
+    of_processing = " ".join(re.findall(r'(?m)^"?!Sample_data_processing.*', table.preamble))
     scales = _scales_in(of_values) or _scales_in(of_processing)
     dyes = re.search(r"(Cy[35]) ?/ ?(Cy[35])", of_values or of_processing)
     return Dialect(

@@ -10,7 +10,7 @@ from segfold.core.chromosomes import bare_name
 _BUILD = re.compile(
     r"(?<![A-Za-z0-9])(hg(?:1[6-9]|38)|GRC[hm]3[7-9]|NCBI3[4-6]|mm(?:[7-9]|10|39)|rn[4-7]|dm[36]|ce1[01]|danRer\d\d?|canFam\d|sacCer\d|galGal\d)(?!\d)"
 )
-_SPEAKS_OF_BUILD = re.compile(r"(?i)genom|build|assembly|reference|\bdb=|\bAS:")
+_SPEAKS_OF_BUILD = re.compile(r"genom|build|assembly|reference|db=|as:")
 _SAME_BUILD = {
     "GRCh38": "hg38",
     "GRCh37": "hg19",
@@ -39,7 +39,7 @@ def build_in(lines: Iterable[str]) -> str | None:
     for line in lines:
         if length := _FIRST_LENGTH.match(line):
             measured = _BUILD_BY_LENGTH.get(length[1])
-        if _SPEAKS_OF_BUILD.search(line):
+        if _SPEAKS_OF_BUILD.search(line.lower()):
             named += _BUILD.findall(line)
     if len({_SAME_BUILD.get(build, build) for build in named}) != 1:
         return measured

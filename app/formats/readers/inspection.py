@@ -7,6 +7,7 @@ from segfold.app.formats.options import InspectOptions, Kind
 from segfold.app.formats.readers import vocabulary
 from segfold.app.formats.readers.dialects import TABLE, recognise
 from segfold.app.formats.readers.profiles import profile_from_table
+from segfold.app.formats.readers.roles import holds_loci
 from segfold.app.formats.readers.table import Table
 from segfold.app.formats.readers.values import p_value_candidates, p_values_from_table, values_from_table
 from segfold.app.formats.report import Inspection, ReadProblem
@@ -54,7 +55,9 @@ def _likely_kind(table: Table, options: InspectOptions, probe_map: Source | None
         return "pi0" if options.column in p_value_candidates(table) else None
     if recognise(table).name != TABLE.name and not vocabulary.p_value_columns(table.keys):
         return "segmentation"
-    has_chromosomes = bool(vocabulary.best_for("chromosome", table.keys))
+    has_chromosomes = bool(vocabulary.best_for("chromosome", table.keys)) or any(
+        holds_loci(table, name) for name in table.names[:20]
+    )
     has_ratios = any(map(vocabulary.is_log_ratio, table.keys.values()))
     if has_chromosomes and (has_ratios or not vocabulary.p_value_columns(table.keys)):
         return "segmentation"

@@ -3,33 +3,18 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
-from typing import NamedTuple
 
 from segfold.app.formats.options import TableOptions
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.numbers import holds_numbers, is_missing, is_number
+from segfold.app.formats.readers.top import Line, top_lines
 from segfold.app.formats.readers.vocabulary import is_usual_name
 from segfold.core.errors import InputError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
-_WINDOW_LINES = 60
-_WINDOW_BYTES = 300_000
-_FEWEST_LINES = 12
-_COMMENT = re.compile(r'"?(?:#(?![A-Z/0]+[!?]|N/A)|@[A-Z]{2}\b|![A-Za-z]|\^[A-Z]|```|sep=.\s*$|track\s+\w+=|browser\s)')
-# Illumina and GEO announce their table on the line before it. Agilent and Affymetrix put smaller tables first.
-_TABLE_FOLLOWS = re.compile(r'(?i)"?(?:\[Data\]|\[Assay\]|!\w+_table_begin)[\s",;]*$')
-_VENDOR_HEADER = re.compile(r'"?(?:FEATURES"?[\t,;]|ProbeSetName"?[\t,;].*Log2Ratio)')
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
-
-
-class Line(NamedTuple):
-    number: int
-    offset: int
-    text: str
 
 
 @dataclass(frozen=True)
@@ -39,15 +24,18 @@ class Layout:
     separator: str
     preamble: list[str]
     header: list[str] | None
+    header_line: int
     rows: list[list[str]]
     start: Line
     width: int
 
 
 def find_layout(text: bytes, options: TableOptions, separator: str | None) -> Layout:
-    above, window = _top_lines(text, options.header_line)
+    above, window = top_lines(text, options.header_line)
     if not window:
-        raise InputError("The file has no rows of data." if any(line.text for line in above) else "The file is empty.")
+        raise InputError(
+            "The file has no rows of data." if any(line.text.strip() for line in above) else "The file is empty."
+        )
     separator = separator or _find_separator([line.text for line in window])
     rows = [split(line.text, separator) for line in window]
     limits.check_limit(max(map(len, rows)), limits.MAX_COLUMNS, "columns")
@@ -70,7 +58,7 @@ def find_layout(text: bytes, options: TableOptions, separator: str | None) -> La
     # A separator at the end of every line makes no column.
     while width > 1 and not any(row[width - 1 : width] not in ([], [""]) for row in [header or [], *rows]):
         width -= 1
-    return Layout(separator, preamble, header and header[:width], rows, start, width)
+    return Layout(separator, preamble, header and header[:width], header_line if header else 0, rows, start, width)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -81,41 +69,6 @@ def split(line: str, separator: str) -> list[str]:
     except csv.Error:
         cells = None
     return [cell.strip() for cell in cells or line.split(separator, limits.MAX_COLUMNS)]
-
-
-def _lines(text: bytes) -> Iterator[Line]:
-    stream, offset, number = BytesIO(text), 0, 0
-    while line := stream.readline(limits.MAX_LINE_BYTES + 1):
-        number += 1
-        limits.check_limit(len(line), limits.MAX_LINE_BYTES, "bytes in a line")
-        limits.check_limit(number, limits.MAX_HEADER_LINES, "lines of comments or blanks at its top")
-        yield Line(number, offset, line.decode(errors="replace").rstrip("\r\n"))
-        offset += len(line)
-
-
-def _top_lines(text: bytes, header_line: int | None) -> tuple[list[Line], list[Line]]:
-    """The lines known to be no part of the table, and the first of the others."""
-    above: list[Line] = []
-    window: list[Line] = []
-    for line in _lines(text):
-        if header_line and line.number <= header_line:
-            (window if line.number == header_line else above).append(line)
-        elif header_line is None and _TABLE_FOLLOWS.match(line.text):
-            above, window = [*above, *window, line], []
-        elif header_line is None and _VENDOR_HEADER.match(line.text):
-            above, window = [*above, *window], [line]
-        elif _COMMENT.match(line.text) or not line.text.strip('\t ,;"'):
-            if window and (
-                "_table_end" in line.text or (line.text.startswith("#%") and _VENDOR_HEADER.match(window[0].text))
-            ):
-                break
-            above.append(line)
-        else:
-            window.append(line)
-            enough = len(window) >= _FEWEST_LINES and line.offset - window[0].offset > _WINDOW_BYTES
-            if enough or len(window) == _WINDOW_LINES:
-                break
-    return above, window
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -198,7 +151,7 @@ def _header(
             and last_before < line.number < window[first].number
             and line.text.lstrip('"').startswith("#")
         ):
-            cells = split(re.sub(r'^("?)#+ *', r"\1", line.text), separator)
+            cells = split(re.sub(r'^("?)(?:#+ +|##+)', r"\1", line.text), separator)
             if len(cells) == width and (
                 any(map(is_usual_name, cells)) or (at is None and width > 1 and all(map(_is_word, cells)))
             ):

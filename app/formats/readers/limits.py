@@ -5,6 +5,7 @@ from segfold.core.errors import LimitError
 MAX_BYTES = 2 * 10**9
 MAX_LINE_BYTES = 16 * 10**6
 MAX_HEADER_LINES = 200_000
+MAX_HEADER_BYTES = 200 * 10**6
 MAX_COLUMNS = 50_000
 MAX_CELLS = 400 * 10**6
 MAX_VALUES = 100 * 10**6

@@ -8,32 +8,16 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers.messages import quoted
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Floats, Integers
 from segfold.core.errors import InputError
 
+_SPREADSHEET_ERRORS = "#n/a #num! #div/0! #value! #ref! #null! #name? #nv"
 MISSING = frozenset(
-    {
-        "",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "-nan",
-        "null",
-        "none",
-        "nd",
-        "<na>",
-        "missing",
-        ".",
-        "-",
-        "--",
-        "---",
-        "–",
-        "—",
-        "?",
-    }
-    | {"#n/a", "#num!", "#div/0!", "#value!", "#ref!", "#null!", "#name?", "#nv", "-1.#ind", "1.#qnan"}
-)
+    f"na n/a n.a. nan -nan null none nd <na> missing . - -- --- – — ? {_SPREADSHEET_ERRORS}".split()
+) | {""}
+# The lazy engine works on every core, which repays its start only on long columns.
+LONG_COLUMN = 50_000
+
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d[\d.,']*|[.,]\d+)(?:[eE][-+−]?\d+)?|(?i:inf|infinity|∞))")
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[{other}]\d*)?$"
 _LOOKS_GROUPED = {",": _GROUPED.format(mark=",", other="."), ".": _GROUPED.format(mark=".", other=",")}
@@ -75,21 +59,27 @@ def parse_numbers(
         at = int(wrong.arg_true()[0])
         return complain(at % height, columns[at // height].name, f"{quoted(cells[at])} {why}", field)
 
-    numbers = _cast(cells)
+    numbers = cast(cells, pl.Float64())
     if decimal == "comma" or not _failures_are_missing(cells, numbers):
         tidy = _tidy(cells)
-        numbers = _cast(_with_decimal_points(tidy, decimal, whole, refuse))
+        numbers = cast(_with_decimal_points(tidy, decimal, whole, refuse), pl.Float64())
         if numbers.null_count() > tidy.null_count():
             raise refuse(numbers.is_null() & tidy.is_not_null(), "is not a number")
     array: Floats = numbers.to_numpy()
     return np.reshape(array, (len(columns), height))
 
 
-def _cast(cells: pl.Series) -> pl.Series:
-    """The lazy engine casts on every core, which repays its start only on long columns."""
-    if len(cells) < 50_000:
-        return cells.cast(pl.Float64, strict=False)
-    return cells.to_frame().lazy().select(pl.first().cast(pl.Float64, strict=False)).collect().to_series()
+def plain_integers(column: pl.Series) -> Integers | None:
+    """The quick way for positions, if every cell is a plain whole number."""
+    integers = cast(column, pl.Int64())
+    return None if integers.has_nulls() else integers.to_numpy(writable=True)
+
+
+def cast(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
+    """With null where a cell does not fit."""
+    if len(cells) < LONG_COLUMN:
+        return cells.cast(dtype, strict=False)
+    return cells.to_frame().lazy().select(pl.first().cast(dtype, strict=False)).collect().to_series()
 
 
 def _failures_are_missing(cells: pl.Series, numbers: pl.Series) -> bool:

@@ -1,14 +1,21 @@
-"""Rows on their way to a profile: dropped, gathered by sample, and put in an order that does not depend on the input's."""
+"""Rows on their way to a profile: gathered by sample, and put in an order that does not depend on the input's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import call
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.categories import Codes
+from segfold.app.formats.readers.categories import Codes, has_repeats
 from segfold.app.formats.readers.coordinates import Coordinates
+from segfold.app.formats.readers.numbers import LONG_COLUMN
 from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.threads import map_in_threads
+
+_FEW_RUNS = 30
 
 
 @dataclass(frozen=True)
@@ -21,17 +28,25 @@ class Probes:
     weights: Floats | None = None
     owners: Codes | None = None
 
-    def take(self, rows: Flags | Integers) -> "Probes":
-        names = self.names
-        if names is not None:
-            names = names.filter(pl.Series(rows)) if rows.dtype == np.bool_ else names.gather(rows)
-        return Probes(
-            self.places.take(rows),
-            np.stack([row[rows] for row in self.values]) if len(self.values) > 1 else self.values[0][rows][None],
-            names,
-            None if self.weights is None else self.weights[rows],
-            None if self.owners is None else self.owners[rows],
-        )
+    def take(self, rows: Flags | Integers, places: Coordinates | None = None) -> "Probes":
+        """`places` are those of the rows, if they are known already."""
+
+        def take_names() -> pl.Series | None:
+            if self.names is None:
+                return None
+            # Gathering from one chunk is ten times as fast as from the parser's many.
+            return self.names.filter(pl.Series(rows)) if rows.dtype == np.bool_ else self.names.rechunk().gather(rows)
+
+        def take_values() -> Floats:
+            return self.values[0][rows][None] if len(self.values) == 1 else np.stack([row[rows] for row in self.values])
+
+        steps: list[Callable[[], Any]] = [take_names, take_values, lambda: places or self.places.take(rows)]
+        names, values, taken_places = map_in_threads(call, steps, None if len(rows) > LONG_COLUMN else 1)
+        weights = None if self.weights is None else self.weights[rows]
+        return Probes(taken_places, values, names, weights, None if self.owners is None else self.owners[rows])
+
+    def are_empty(self) -> Flags:
+        return np.asarray(np.isnan(self.values).all(axis=0))
 
     def where(self, keep: Flags) -> "Probes":
         return self if keep.all() else self.take(keep)
@@ -65,12 +80,10 @@ def _as_blocks(probes: Probes, n_samples: int) -> Probes | None:
     first = identities.head(size)
     if not identities.equals(pl.concat([first] * n_samples, rechunk=False)):
         return None
-    hashes = np.sort(first.hash_rows().to_numpy())
-    if (hashes[1:] == hashes[:-1]).any():
+    if has_repeats(first.hash_rows()):
         return None
     values = probes.values.reshape(n_samples, size)
-    wide = Probes(probes.places.take(slice(size)), values, None if probes.names is None else first["name"])
-    return wide.where(~np.isnan(values).all(axis=0))
+    return Probes(probes.places.take(slice(size)), values, None if probes.names is None else first["name"])
 
 
 def _as_union(probes: Probes, n_samples: int) -> Probes:
@@ -88,33 +101,47 @@ def _as_union(probes: Probes, n_samples: int) -> Probes:
     return replace(probes.take(is_first), values=values, owners=None)
 
 
-def in_order(probes: Probes) -> tuple[Probes, int]:
-    """Sorted by chromosome, start, end, name and values, and how many probes have the start of the one before."""
-    start_bits = int(probes.places.starts.max()).bit_length()
-    keys = probes.places.chromosomes.astype(np.int64)
-    keys <<= start_bits
-    keys |= probes.places.starts
+def in_order(probes: Probes, keep: Flags) -> tuple[Probes, int]:
+    """The kept probes by chromosome, start, end, name and values, and how many have the start of the one before."""
+    places = probes.places
+    start_bits = int(places.starts.max()).bit_length()
+    keys = np.left_shift(places.chromosomes, start_bits, dtype=np.int64)
+    keys |= places.starts
+    n_dropped = len(keep) - np.count_nonzero(keep)
     if (keys[1:] > keys[:-1]).all():
-        return probes, 0
-    order, keys = _sort(keys)
+        return probes.where(keep), 0
+    if n_dropped:
+        keys[~keep] = 0
+    order, keys = (each[n_dropped:] for each in _sort(keys))
     repeats = keys[1:] == keys[:-1]
     if repeats.any():
         tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
-        ties = probes.take(order[tied])
-        rank = ties.identities().select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
-        order[tied] = order[tied][
-            np.lexsort((*([] if ties.weights is None else [ties.weights]), *ties.values[::-1], rank))
-        ]
-    return probes.take(order), int(np.count_nonzero(repeats))
+        order[tied] = order[tied][_order_of_ties(probes.take(order[tied]))]
+    # The keys give the places back faster than a scattered read does.
+    edges = np.searchsorted(keys, np.arange(len(places.labels) + 1) << start_bits)
+    chromosomes = np.repeat(np.arange(len(places.labels), dtype=np.int32), np.diff(edges))
+    keys &= (1 << start_bits) - 1
+    ends = None if places.ends is None else places.ends[order]
+    return probes.take(order, replace(places, chromosomes=chromosomes, starts=keys, ends=ends)), int(
+        np.count_nonzero(repeats)
+    )
+
+
+def _order_of_ties(ties: Probes) -> Integers:
+    rank = ties.identities().select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
+    return np.lexsort((*([] if ties.weights is None else [ties.weights]), *ties.values[::-1], rank))
 
 
 def _sort(keys: Integers) -> tuple[Integers, Integers]:
     """The order and the sorted keys. Sorting keys with their rows packed in is several times faster than argsort."""
     row_bits = len(keys).bit_length()
-    if int(keys.max()).bit_length() + row_bits > 63:
-        order = np.argsort(keys)
+    # The stable sort merges runs, so it wins when only the chromosomes are out of order.
+    if np.count_nonzero(keys[1:] < keys[:-1]) < _FEW_RUNS or int(keys.max()).bit_length() + row_bits > 63:
+        order = np.argsort(keys, kind="stable")
         return order, keys[order]
     keys <<= row_bits
     keys |= np.arange(len(keys))
     keys.sort()
-    return keys & ((1 << row_bits) - 1), keys >> row_bits
+    order = keys & ((1 << row_bits) - 1)
+    keys >>= row_bits
+    return order, keys

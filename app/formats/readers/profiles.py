@@ -7,7 +7,7 @@ import polars as pl
 
 from segfold.app.formats.datasets import Profile, Source
 from segfold.app.formats.options import ProfileReadOptions
-from segfold.app.formats.readers import limits, samples
+from segfold.app.formats.readers import limits, samples, vocabulary
 from segfold.app.formats.readers.assembly import assemble, checked_weights
 from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.coordinates import read_coordinates
@@ -47,12 +47,14 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
 
     frame = table.read([*roles.values(), *columns, *(name for names in marks.values() for name in names)], len(columns))
     columns, values = _read_values(table, frame, columns, by_elimination)
+    # What follows leaves a core free.
+    digest = start_digest(table.content)
     unusable = {reason: _is_marked(frame, names) for reason, names in marks.items() if names}
     probe_names = frame[roles["probe"]] if "probe" in roles else None
     report = table.report(dialect.name, frame.height, roles)
     if probe_map:
         assert probe_names is not None
-        mapped = map_probes(probe_names, probe_map, options, dialect.zero_is_unplaced)
+        mapped = map_probes(probe_names, probe_map, options, dialect.unplaced)
         places, unusable, dialect = (
             mapped.coordinates,
             unusable | mapped.unusable,
@@ -73,12 +75,12 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
         unusable = left_out | unusable
     else:
         report.samples = samples.name_samples(table, dialect, columns)
-    _describe(table, dialect, report, columns)
+    _describe(table, dialect, report, columns, by_elimination)
     probes = Probes(places, values, probe_names, _read_weights(table, frame, report), owners)
     profile, n_repeats = assemble(probes, unusable, dialect, [table.keys[name] for name in columns], options, report)
     if 3 * n_repeats > len(profile.starts) and options.sample_column is None:
         _refuse_mixed_samples(table, report)
-    report.sha256 = table.digest()
+    report.sha256 = digest()
     return profile
 
 
@@ -86,9 +88,9 @@ def _other_roles(table: Table, dialect: Dialect, options: ProfileReadOptions, ne
     given = {"probe": options.probe_column, "sample": options.sample_column, "weight": options.weight_column}
     roles = {role: name for role in given if (name := column_for(role, table, dialect, given[role]))}
     # In a table of one sample, `sample` may head its values.
-    if "sample" in roles and not options.sample_column and table.looks_numeric(roles["sample"]):
+    if "sample" in roles and not options.sample_column and not vocabulary.best_for("value", table.keys):
         cells = table.top(roles["sample"])
-        if 2 * len(set(cells)) > len(cells) and not all(map(str.isdigit, cells)):
+        if table.looks_numeric(roles["sample"]) and not all(map(str.isdigit, cells)):
             del roles["sample"]
     first = table.names[0]
     if (
@@ -158,13 +160,14 @@ def _read_weights(table: Table, frame: pl.DataFrame, report: InputReport) -> Flo
     return checked_weights(table.numbers([frame[column]])[0], column, table.complaint, report.notes)
 
 
-def _describe(table: Table, dialect: Dialect, report: InputReport, columns: list[str]) -> None:
+def _describe(table: Table, dialect: Dialect, report: InputReport, columns: list[str], by_elimination: bool) -> None:
     report.value_columns = columns
     if len(columns) == 1:
         report.columns["value"] = columns[0]
-    if dialect.name != TABLE.name:
+    if dialect.name == TABLE.name:
+        report.format = "long table" if "sample" in report.columns else "wide table"
+    elif not by_elimination:
         return
-    report.format = "long table" if "sample" in report.columns else "wide table"
     used = {*report.columns.values(), *columns}
     if others := [name for name in table.names if name not in used]:
         report.notes.append(f"These columns were not taken as samples: {listed(others)}.")
@@ -179,7 +182,8 @@ def _refuse_mixed_samples(table: Table, report: InputReport) -> None:
     frame = table.read(others) if others else pl.DataFrame()
     if candidates := [name for name in others if 1 < frame[name].n_unique() <= max(2, report.n_rows // 5)]:
         raise InputError(
-            f"Many rows share a position, as if the table held several samples. They may be named in {listed(candidates)}. "
+            "Many rows share a position, as if the table held several samples, "
+            f"which may be named in {listed(candidates)}. "
             "Choose the column with `sample_column`, or set it to none if the rows are replicates.",
             field="sample_column",
         )

@@ -46,22 +46,22 @@ def column_for(role: str, table: Table, dialect: Dialect, given: str | None, opt
 
 def find_coordinates(table: Table, dialect: Dialect, options: ProfileReadOptions) -> CoordinateColumns | None:
     chromosome = column_for("chromosome", table, dialect, options.chromosome_column)
-    if chromosome and _holds_loci(table, chromosome) and not options.position_column:
+    if chromosome and holds_loci(table, chromosome) and not options.position_column:
         return CoordinateColumns(chromosome)
     end = column_for("end", table, dialect, options.end_column)
     position = dialect.roles.get("position") if options.position_column is None else None
     for role in ("start", "position") if end else ("position", "start"):
         position = position or column_for(role, table, dialect, options.position_column, "position")
-    if chromosome and position and not _holds_loci(table, position):
+    if chromosome and position and not holds_loci(table, position):
         return CoordinateColumns(chromosome, position, end)
     # An array's first rows may all be controls, so a telling name is enough.
     loci = table.with_key("chromosomallocation", "systematicname") or [
-        name for name in (*vocabulary.all_for(["locus"], table.keys), *table.names[:20]) if _holds_loci(table, name)
+        name for name in (*vocabulary.all_for(["locus"], table.keys), *table.names[:20]) if holds_loci(table, name)
     ]
     return CoordinateColumns(loci[0]) if loci else None
 
 
-def _holds_loci(table: Table, name: str) -> bool:
+def holds_loci(table: Table, name: str) -> bool:
     cells = table.top(name)[:20]
     return 2 * sum(bool(_LOCUS.fullmatch(cell)) for cell in cells) > len(cells)
 
@@ -71,7 +71,8 @@ def no_coordinates(table: Table) -> InputError:
     for has, lacks in (("chromosome", "position"), ("position", "chromosome"), ("start", "chromosome")):
         if vocabulary.best_for(has, table.keys):
             return InputError(
-                f"The table has no {lacks} column. Name it with `{lacks}_column`, or give a probe map with `probe_map`. {columns}",
+                f"The table has no {lacks} column. Name it with `{lacks}_column`, "
+                f"or give a probe map with `probe_map`. {columns}",
                 field=f"{lacks}_column",
             )
     return InputError(

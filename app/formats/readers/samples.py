@@ -20,6 +20,7 @@ from segfold.core.errors import InputError
 _SUFFIXES = re.compile(
     r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp))+$"
 )
+_NEGATIVE_FRACTION = re.compile(r"[-−]\d*[.,]\d*[1-9]")
 _FEWEST_TO_JUDGE = 20
 
 
@@ -42,7 +43,7 @@ def find_value_columns(
     if dialect.all_are_samples:
         return [name for name, key in free.items() if not key.endswith("call") and not _holds_words(table, name)], False
     ratios = vocabulary.best_for("value", free)
-    by_sample = [name for name in free if vocabulary.sample_in(name) and not vocabulary.is_annotation(name)]
+    by_sample = [name for name in free if vocabulary.sample_in(name) and not _is_annotation(table, name)]
     if len(ratios) > 1 and not by_sample:
         raise ambiguous_values(ratios)
     if ratios and (not by_sample or vocabulary.is_log_ratio(free[ratios[0]])):
@@ -55,15 +56,15 @@ def find_value_columns(
             f"or name the values with `value_columns`. The columns are {listed(table.names)}.",
             field="value_columns",
         )
-    described = set(vocabulary.all_for((*COORDINATE_ROLES, "probe", "sample", "weight"), free))
-    return [
-        name
-        for name, key in free.items()
-        if (key or not table.has_header)
-        and name not in described
-        and not vocabulary.is_annotation(name)
-        and table.looks_numeric(name) is not False
-    ], True
+    described = set(vocabulary.all_for((*COORDINATE_ROLES, "probe", "weight"), free))
+    if table.has_header:
+        described |= {name for name, label in zip(table.names, table.labels, strict=True) if not label}
+    rest = [name for name in free if name not in described and table.looks_numeric(name) is not False]
+    return [name for name in rest if not _is_annotation(table, name)], True
+
+
+def _is_annotation(table: Table, name: str) -> bool:
+    return vocabulary.is_annotation(name, any(map(_NEGATIVE_FRACTION.match, table.top(name))))
 
 
 def _holds_words(table: Table, name: str) -> bool:
@@ -90,17 +91,16 @@ def numeric_columns(table: Table, frame: pl.DataFrame, names: list[str]) -> list
 
 
 def measured_rows(values: Floats) -> list[int]:
-    """Beside measurements, which have fractions, whole numbers that vary are counts, flags or calls."""
+    """Beside log-ratios, whole numbers are counts, flags or calls, and numbers that fill 0 to 1 are frequencies."""
     if len(values) == 1 or values.shape[1] < _FEWEST_TO_JUDGE:
         return list(range(len(values)))
-    has_fractions = np.array([(row[:100] > np.floor(row[:100])).any() or (row > np.floor(row)).any() for row in values])
-    if not has_fractions.any():
-        return list(range(len(values)))
-    return [
-        at
-        for at, row in enumerate(values)
-        if has_fractions[at] or (np.fmin.reduce(row) == np.fmax.reduce(row) and 0 <= row[0] <= 2) or np.isnan(row).all()
-    ]
+    lowest, highest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    fractional = np.array([(row[:100] > np.floor(row[:100])).any() or (row > np.floor(row)).any() for row in values])
+    # A reference against itself is a constant 0, 1 or 2. An empty sample is reported later.
+    constant = ((lowest == highest) & np.isin(lowest, (0, 1, 2))) | np.isnan(lowest)
+    frequencies = (lowest >= 0) & (lowest < 0.1) & (highest > 0.9) & (highest <= 1) & (lowest < 0).any()
+    measured = (fractional | constant | ~fractional.any()) & ~frequencies
+    return list(map(int, np.flatnonzero(measured)))
 
 
 def name_samples(table: Table, dialect: Dialect, columns: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from segfold.app.formats.options import Scale
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.messages import listed, quoted
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Flags, Floats
 from segfold.core.errors import InputError
 
 # What CNVkit gives a bin with no reads. It stands for log2(0), which may be a homozygous deletion.
@@ -49,7 +49,7 @@ def find_scale(values: Floats, samples: list[str], keys: list[str], dialect: Dia
     scale = _scale_seen(values, samples[0], scale) if len(scales) > 1 else scales.pop() if scales else None
     if scale in _NEUTRAL:
         notes.append(
-            f"The values are positive and near {_NEUTRAL[scale]:g}, so they were read as scale={scale} and converted to log2."
+            f"The values are not negative, so they were read as `scale={scale}`, where {_NEUTRAL[scale]:g} is neutral."
         )
         return scale
     notes.append("The file does not state its scale, so log2 ratios were assumed. `scale` overrides this.")
@@ -70,27 +70,27 @@ def _scale_named(key: str) -> Scale | None:
 def _scale_seen(values: Floats, sample: str, named: Scale | None) -> Scale | None:
     """None if the values could be on any scale, as when they are all the same."""
     # Control-FREEC writes -1 for a missing ratio.
-    negative = np.count_nonzero(values < 0)
-    if negative > values.size // 10 and negative > np.count_nonzero(values == -1):
-        return "log2"
-    present = values[np.isfinite(values)]
-    rest = present[present != -1]
-    if not len(rest) or (named is None and present.min() == present.max()):
+    n_left_out = np.count_nonzero(values == -1)
+    n_values = np.count_nonzero(values < np.inf) - n_left_out
+
+    def share_below(level: float) -> float:
+        return float((np.count_nonzero(values < level) - n_left_out) / n_values)
+
+    if not n_values or (named is None and np.fmin.reduce(values, axis=None) == np.fmax.reduce(values, axis=None)):
         return None
-    lowest, low, median = np.quantile(rest, [0, 0.2, 0.5])
-    if np.count_nonzero(rest < 0) > 0.02 * len(rest) or (named is None and low < 0.25):
+    negative = share_below(0)
+    if negative > 0.02 or (named is None and (share_below(0.25) > 0.2 or share_below(0.7) > 0.5)):
         return "log2"
-    if named and lowest >= 0 and (named == "ratio" or median > 1.4):
-        return named
-    if lowest >= 0 and 0.7 <= median <= 1.4:
-        return "ratio"
-    if lowest >= 0 and 1.4 < median <= 4:
-        return "copy_number"
-    if median < 0.7 or (lowest < 0 and len(rest) < 1000):
+    if not negative:
+        if named == "ratio" or share_below(1.4) > 0.5:
+            return "ratio"
+        if named or share_below(4) > 0.5:
+            return "copy_number"
+    elif not named and n_values < 1000:
         return "log2"
     raise InputError(
-        f"The values of {quoted(sample)} have a median of {median:.3g}, which fits neither log-ratios nor ratios or "
-        f"copy numbers. They may be counts or intensities, which need a reference first. {_CHOICES}",
+        f"The scale of {quoted(sample)} is unclear: its median is {np.nanmedian(values):.3g}, and {negative:.2%} of "
+        f"its values are negative. Counts and intensities must first be divided by a reference. {_CHOICES}",
         field="scale",
     )
 
@@ -135,16 +135,23 @@ def to_log2(values: Floats, scale: Scale, invert: bool, notes: list[str]) -> Flo
 
 
 def _from_linear(values: Floats, scale: Scale, notes: list[str]) -> Floats:
-    values = _replace(
-        values, np.isin(values, (-1, *_MISSING_CODES)), np.nan, "were -1, -999 or -9999, and count as missing", notes
-    )
-    if np.count_nonzero(values < 0) > 0.1 * values.size:
-        raise InputError(f"Many values are negative, which scale={scale} rules out. Check `scale`.", field="scale")
+    if np.fmin.reduce(values, axis=None) < 0:
+        values = _replace(
+            values,
+            np.isin(values, (-1, *_MISSING_CODES)),
+            np.nan,
+            "were -1, -999 or -9999, and count as missing",
+            notes,
+        )
+        if np.count_nonzero(values < 0) > 0.1 * values.size:
+            raise InputError(f"Many values are negative, which scale={scale} rules out. Check `scale`.", field="scale")
+        values = np.maximum(values, 0)
+    ratios = values / _NEUTRAL[scale]
     with np.errstate(divide="ignore"):
-        return np.log2(np.maximum(values, 0) / _NEUTRAL[scale])
+        return np.log2(ratios, out=ratios)
 
 
-def _replace(values: Floats, where: np.ndarray, new: float, why: str, notes: list[str]) -> Floats:
+def _replace(values: Floats, where: Flags, new: float, why: str, notes: list[str]) -> Floats:
     if not (count := np.count_nonzero(where)):
         return values
     notes.append(f"{count:,} values {why}.")

@@ -10,10 +10,9 @@ from segfold.app.formats.datasets import Source
 from segfold.app.formats.options import TableOptions
 from segfold.app.formats.readers import limits, lines, vocabulary
 from segfold.app.formats.readers.containers import to_text
-from segfold.app.formats.readers.digests import start_digest
-from segfold.app.formats.readers.layout import SEPARATORS, find_layout
+from segfold.app.formats.readers.layout import SEPARATORS, Layout, find_layout
 from segfold.app.formats.readers.messages import listed, quoted, tidy_name
-from segfold.app.formats.readers.numbers import holds_numbers, parse_numbers
+from segfold.app.formats.readers.numbers import holds_numbers, is_missing, is_number, parse_numbers
 from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError, LimitError
@@ -25,6 +24,7 @@ _TEXT_NAMES = {
     "|": "pipe-separated text",
     " ": "space-separated text",
 }
+_LONGEST_FILENAME = 255
 _SURPLUS = "\0surplus"
 _CELLS_ALWAYS_ALLOWED = 10**7
 
@@ -33,26 +33,40 @@ class Table:
     """`names` are unique and never empty. `notes` and `dropped` grow as the table is read."""
 
     def __init__(self, source: Source, options: TableOptions) -> None:
-        self.filename = source.name and tidy_name(source.name)
-        self.digest = start_digest(source.content)
+        self.filename = source.name and tidy_name(source.name[-_LONGEST_FILENAME:])
+        self.content = source.content
         text, containers = to_text(source.content, options.sheet)
         converted = bool(containers) and containers[-1] not in ("gzip", "bzip2", "zip")
         text = lines.with_line_feeds(text)
         layout = find_layout(text, options, "\t" if converted else SEPARATORS.get(options.separator or ""))
         self.container = ", ".join(containers if converted else [*containers, _TEXT_NAMES[layout.separator]])
-        self.preamble = layout.preamble
+        self.notes: list[str] = []
+        self.dropped: dict[str, int] = {}
+        self._decimal = options.decimal
+        self._adopt(text, layout)
+
+    def _adopt(self, text: bytes, layout: Layout) -> None:
+        self.preamble = "\n".join(layout.preamble)
         self.has_header = layout.header is not None
         self.labels = layout.header or [""] * layout.width
         self.names = _unique_names(self.labels)
         self.keys = {name: vocabulary.key(label) for name, label in zip(self.names, self.labels, strict=True)}
         self.top_rows = [(row + [""] * layout.width)[: layout.width] for row in layout.rows]
-        self.notes: list[str] = []
-        self.dropped: dict[str, int] = {}
         self._places = {name: at for at, name in enumerate(self.names)}
-        self._layout, self._text, self._decimal = layout, text, options.decimal
+        self._layout, self._text = layout, text
         self._kept_rows: pl.Series | None = None
         self._n_lines: int | None = None
         self._quote: str | None = None
+
+    def stand_list_upright(self) -> None:
+        """Numbers pasted on one line are one column, for those who want one."""
+        if (
+            not self.has_header
+            and len(self.top_rows) == 1
+            and all(is_number(cell) or is_missing(cell) for cell in self.top_rows[0])
+        ):
+            text = "\n".join(self.top_rows[0]).encode()
+            self._adopt(text, find_layout(text, TableOptions(header_line=0), "\t"))
 
     def top(self, name: str) -> list[str]:
         return [row[self._places[name]] for row in self.top_rows]
@@ -78,7 +92,7 @@ class Table:
             self._text = self._clean_text()
             self._n_lines = lines.count(self._text, self._layout.start.offset)
         n_lines, self._kept_rows = self._n_lines, None
-        limits.check_limit(n_lines * n_value_columns, limits.MAX_VALUES + n_value_columns, "values")
+        limits.check_limit(n_lines * n_value_columns, limits.MAX_VALUES, "values")
         limits.check_limit(n_lines * len(names), limits.MAX_CELLS, "cells to read")
         if n_lines * len(self.names) > len(self._text) + _CELLS_ALWAYS_ALLOWED:
             raise LimitError(f"The table has {len(self.names):,} columns, but most of its lines are empty or short.")
@@ -91,6 +105,8 @@ class Table:
             raise InputError(f"Line {line} has more cells than the table's {len(self.names)} columns.", line=line)
         if len(self.names) > 1 and frame[self.names[-1]].has_nulls():
             frame = self._without_empty_rows(frame)
+        if frame.is_empty():
+            raise InputError("The file has no rows of data.")
         return frame if frame.columns == names else frame[names]
 
     def report(self, format_name: str, n_rows: int, columns: dict[str, str]) -> InputReport:
@@ -100,6 +116,7 @@ class Table:
             sha256="",
             format=format_name,
             container=self.container,
+            header_line=self._layout.header_line,
             n_rows=n_rows,
             columns=columns,
             dropped=self.dropped,
@@ -137,14 +154,14 @@ class Table:
         text = b"\xef\xbb\xbf" + self._text if re.match(rb"x[\x01^]", self._text) else self._text
         failure = None
         # A lone quotation mark in a description is no quoting, and fails the first try.
-        for self._quote in ['"', None] if text.find(b'"', self._layout.start.offset) >= 0 else [None]:
+        for quote in ['"', None] if text.find(b'"', self._layout.start.offset) >= 0 else [None]:
             try:
                 frame = pl.read_csv(
                     text,
                     has_header=False,
                     skip_lines=self._layout.start.number - 1,
                     separator=self._layout.separator,
-                    quote_char=self._quote,
+                    quote_char=quote,
                     schema=schema,
                     columns=[at for at, name in enumerate(schema) if name in names],
                     missing_columns="insert",
@@ -154,6 +171,7 @@ class Table:
             except pl.exceptions.PolarsError as error:
                 failure = error
             else:
+                self._quote = quote
                 return frame.select(pl.all().str.replace(r'^\s*"(.*)"\s*$', "$1")) if failure else frame
         raise InputError("The file cannot be read as a table.") from failure
 
@@ -172,7 +190,7 @@ class Table:
     def _check_short_rows(self, rows: pl.Series, height: int) -> None:
         if rows.is_empty():
             return
-        widths = lines.cell_counts(self._text, self._layout.start.offset, self._layout.separator)
+        widths = pl.Series(lines.cell_counts(self._text, self._layout.start.offset, self._layout.separator))
         if len(widths) != height or (short := rows.filter(widths.gather(rows) < len(self.names))).is_empty():
             return
         line = self.line_of(short[0])

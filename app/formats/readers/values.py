@@ -9,6 +9,7 @@ from segfold.app.formats.datasets import Source, ValueTable
 from segfold.app.formats.options import ValueReadOptions
 from segfold.app.formats.readers import limits, vocabulary
 from segfold.app.formats.readers.categories import encode
+from segfold.app.formats.readers.digests import start_digest
 from segfold.app.formats.readers.messages import listed, quoted
 from segfold.app.formats.readers.numbers import Complaint
 from segfold.app.formats.readers.table import Table
@@ -34,9 +35,11 @@ def read_values(source: Source, options: ValueReadOptions) -> ValueTable:
 
 
 def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
+    table.stand_list_upright()
     column = table.find(options.column, "column") if options.column else _find_p_values(table)
     if vocabulary.ADJUSTED.fullmatch(table.keys[column]):
         table.notes.append(f"Column {quoted(column)} seems to be adjusted already. π₀ and q-values need raw p-values.")
+    digest = start_digest(table.content)
     rows, values = _read_column(table, column, "p_value")
     if vocabulary.LOG_P_VALUE.fullmatch(table.keys[column]):
         values = _from_logarithms(table, column, values)
@@ -45,14 +48,16 @@ def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
     if (tool and tool.startswith("PLINK")) or options.plink_test:
         values = _of_one_test(table, rows, values, options.plink_test)
     check_values(values, column, table.complaint, p_values=True)
-    return _value_table(table, rows, values, column, tool)
+    return _value_table(table, rows, values, column, tool, digest())
 
 
 def values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
+    table.stand_list_upright()
     column = table.find(options.column, "column") if options.column else _find_values(table)
+    digest = start_digest(table.content)
     rows, values = _read_column(table, column, "value")
     check_values(values, column, table.complaint, p_values=False)
-    return _value_table(table, rows, values, column, None)
+    return _value_table(table, rows, values, column, None, digest())
 
 
 def check_values(values: Floats, column: str, complain: Complaint, p_values: bool) -> None:
@@ -117,7 +122,7 @@ def _only_numeric_column(table: Table, what: str) -> str:
         numeric = [name for name in numeric[numbers_rows:] if name not in identifiers] or numeric
     if len(numeric) != 1:
         raise InputError(
-            f"It is not clear which column holds the {what}: {listed(numeric or table.names)}. Choose one with `column`.",
+            f"Which column holds the {what} is unclear: {listed(numeric or table.names)}. Choose one with `column`.",
             field="column",
         )
     return numeric[0]
@@ -164,8 +169,10 @@ def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, wanted: str |
     return np.where(others, np.nan, values)
 
 
-def _value_table(table: Table, rows: pl.DataFrame, values: Floats, column: str, tool: str | None) -> ValueTable:
+def _value_table(
+    table: Table, rows: pl.DataFrame, values: Floats, column: str, tool: str | None, sha256: str
+) -> ValueTable:
     name = rows.columns[table.names.index(column)]
     report = table.report(tool or ("list" if rows.width == 1 else "table"), rows.height, {"value": name})
-    report.sha256 = table.digest()
+    report.sha256 = sha256
     return ValueTable(values, rows, report)

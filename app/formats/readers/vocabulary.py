@@ -40,21 +40,24 @@ _ROLES = {
 }
 _ROLE_PATTERNS = {role: [re.compile(pattern) for pattern in patterns] for role, patterns in _ROLES.items()}
 
-# Numbers that come beside samples and are none themselves.
-_ANNOTATION = re.compile(
-    r"gc(?:content|percent|pct|frac|fraction|score)?|(?:percent|pct)gc|map|mappability|blacklist|bases|residual|use"
-    r"|rmask|spread|(?:row|col|column|block|feature|probe)(?:num|number|no|index)?|index(?:level\d)?|idx|unnamed\d+|order"
-    r"|(?:bin|probe)?(?:length|len|width|size)|strand|arm|(?:cyto)?band|gene(?:id|name|symbol)?s?|entrez(?:gene)?(?:id)?"
-    r"|cm|[pq](?:val|value)|fdr|sd|se|stdev|stderr|variance|quality|qual|qc|pfb|maf|af|vaf|theta|nprobes|intensityonly"
-    r"|(?:abs|absolute|cum|cumulative)(?:pos|position)|(?:seg|segment)(?:mean|median|id)|fitted|loh|cnstate|state|address"
-    r"|.*(?:baf|allelefreq|allelefrequency|allelefraction|alleledifference|allelicdifference|allelepeaks\d?|gtype|genotype"
-    r"|depth|coverage|reads|counts?|flags?|calls?|smoothsignal|weightedlog2ratio|error)"
+# Numbers that come beside samples and are none themselves. The first kind can be negative, as samples can.
+_SIGNED_ANNOTATION = re.compile(
+    r"residual|fitted|(?:seg|segment)(?:mean|median)"
+    r"|.*(?:alleledifference|allelicdifference|allelepeaks\d?|smoothsignal|weightedlog2ratio)"
 )
-_ANNOTATION_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:baf|vaf|maf|gc|flag)(?:$|[^a-z0-9])")
+_ANNOTATION = re.compile(
+    r"gc(?:content|percent|pct|frac|fraction|score)?|(?:percent|pct)gc|map|mappability|blacklist|bases|use|rmask|spread"
+    r"|(?:row|col|column|block|feature|probe)(?:num|number|no|index)?|index(?:level\d)?|idx|unnamed\d+|order|address"
+    r"|(?:bin|probe)?(?:length|len|width|size)|strand|arm|(?:cyto)?band|gene(?:id|name|symbol)?s?|entrez(?:gene)?(?:id)?"
+    r"|cm|[pq](?:val|value)|fdr|sd|se|stdev|stderr|variance|quality|qual|qc|pfb|theta|nprobes|intensityonly"
+    r"|(?:abs|absolute|cum|cumulative)(?:pos|position)|(?:seg|segment)id|loh|cnstate|state"
+    r"|.*(?:baf|freq|frequency|allelefraction|gtype|genotype|depth|coverage|reads|counts?|flags?|calls?|error)"
+)
+_ANNOTATION_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:[bvm]?af|gc|flag)(?:$|[^a-z0-9])")
 # PennCNV and GenomeStudio write `S1.Log R Ratio`, ChAS `Log2Ratio (S1.cychp)`, and scripts `S1_log2` or `log2_S1`.
 _MEASURE = r"(?:log[ ._]?(?:r[ ._]?ratio|(?:2|10)?[ ._]?(?:copy[ ._]?)?ratio|2|10|r)|lrr)"
 _SAMPLE_AND_MEASURE = re.compile(
-    rf"(?i)(.+?)[ ._:-]+\(?{_MEASURE}\)?|{_MEASURE}[ ._:-]*\((.+)\)|{_MEASURE}[ ._:-]+(.+)"
+    rf"(?i)(.*?[^ ._:-])[ ._:-]+\(?{_MEASURE}\)?|{_MEASURE}[ ._:-]*\((.+)\)|{_MEASURE}[ ._:-]+(.+)"
 )
 _DERIVED = re.compile(r"(?i)weighted|smooth(?:ed)?|seg(?:ment|mented)?|fitted|mean|median|error|sd|se|p[ ._]?value")
 
@@ -91,8 +94,11 @@ def is_usual_name(name: str) -> bool:
     return bool(_ANY_NAME.fullmatch(key(name)))
 
 
-def is_annotation(name: str) -> bool:
-    return bool(_ANNOTATION.fullmatch(key(name)) or _ANNOTATION_WORD.search(name))
+def is_annotation(name: str, has_negative_fractions: bool = False) -> bool:
+    """A sample may be called GC_01 or SD. Its negative values tell it from the annotation of that name."""
+    if _SIGNED_ANNOTATION.fullmatch(name_key := key(name)):
+        return True
+    return not has_negative_fractions and bool(_ANNOTATION.fullmatch(name_key) or _ANNOTATION_WORD.search(name))
 
 
 def sample_in(name: str) -> str | None:
