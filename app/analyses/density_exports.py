@@ -1,12 +1,12 @@
 """The files that a density can be saved as. None of them needs the input."""
 
-from functools import partial
 from typing import Any, BinaryIO
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
+from segfold.app.analyses.plot_exports import plot_exports
 from segfold.app.formats.datasets import ValueTable
 from segfold.app.formats.density_documents import DensityFindings
-from segfold.app.formats.writers.media import IMAGES, TSV, XLSX
+from segfold.app.formats.writers.media import TSV, XLSX
 
 
 def _write_table(result: DensityFindings, _load_table: object, out: BinaryIO) -> None:
@@ -31,8 +31,5 @@ EXPORTS: dict[str, Export[ValueTable, Any]] = {
     "json": JSON_EXPORT,
     "tsv": Export("Table of the density", ".tsv", TSV, _write_table),
     "xlsx": Export("Excel workbook", ".xlsx", XLSX, _write_workbook),
-    **{
-        name: Export(f"Plot ({name.upper()})", f".{name}", media_type, partial(_write_plot, name))
-        for name, media_type in IMAGES.items()
-    },
+    **plot_exports(_write_plot),
 }

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
+from segfold.app.analyses.plot_exports import plot_exports
 from segfold.app.formats.datasets import ValueTable
 from segfold.app.formats.pi0_documents import Pi0Findings
-from segfold.app.formats.writers.media import IMAGES, TSV, XLSX
+from segfold.app.formats.writers.media import TSV, XLSX
+from segfold.core.errors import LimitError
 
 if TYPE_CHECKING:
     from segfold.core.pi0.results import ErrorRates
@@ -35,7 +36,13 @@ def _write_table(result: Pi0Findings, load_table: Callable[[], ValueTable], out:
 
 def _write_workbook(result: Pi0Findings, load_table: Callable[[], ValueTable], out: BinaryIO) -> None:
     from segfold.app.formats.writers.pi0_tables import write_q_value_workbook
+    from segfold.app.formats.writers.tables import EXCEL_ROWS
 
+    # The writer would refuse it too, but only after millions of rows had been loaded and sorted.
+    if result.input.n_rows >= EXCEL_ROWS:
+        raise LimitError(
+            f"Excel holds {EXCEL_ROWS:,} rows in a sheet, and this table has more. Use TSV.", field="format"
+        )
     table = load_table()
     write_q_value_workbook(result, table, _rates(result, table), out)
 
@@ -50,8 +57,5 @@ EXPORTS: dict[str, Export[ValueTable, Any]] = {
     "json": JSON_EXPORT,
     "tsv": Export("Table of q-values", ".tsv", TSV, _write_table),
     "xlsx": Export("Excel workbook", ".xlsx", XLSX, _write_workbook),
-    **{
-        name: Export(f"Plot ({name.upper()})", f".{name}", media_type, partial(_write_plot, name))
-        for name, media_type in IMAGES.items()
-    },
+    **plot_exports(_write_plot),
 }

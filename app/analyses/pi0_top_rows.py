@@ -15,7 +15,7 @@ _ID_NAME = re.compile(r"(?i)(gene|probe|probeset|feature|marker|variant|protein|
 def top_rows(table: ValueTable, estimate: Pi0Estimate) -> tuple[str | None, list[TopRow]]:
     """The column of identifiers, if there is one, and the rows."""
     cells = table.rows[estimate.top]
-    id_column = _id_column([column for column in cells if column.name != table.report.columns.get("value")])
+    id_column = _id_column([column for column in cells if column.name != table.report.columns["value"]])
     ids = cells[id_column].str.head(_LONGEST_ID).to_list() if id_column is not None else [None] * cells.height
     return id_column, [
         TopRow(

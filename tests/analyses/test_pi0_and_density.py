@@ -11,7 +11,7 @@ from segfold.app.analyses.density import DENSITY
 from segfold.app.analyses.pi0 import PI0
 from segfold.app.formats.datasets import Source
 from segfold.core import estimate_pi0
-from segfold.core.errors import InputError
+from segfold.core.errors import InputError, LimitError
 from segfold.core.monitor import Monitor
 from segfold.core.pi0.simulation import simulate_u_shape, simulate_z_tests
 
@@ -94,6 +94,18 @@ def test_the_inputs_columns_survive_as_text():
         .to_python()
     )
     assert [row[:4] for row in sheet[1:]] == [["=1+1", 0.01, 0.7, 0.02], ["007", 0.5, 0.8, 0.5]]
+
+
+def test_decimal_commas_give_the_same_table_as_points():
+    with_commas = Job(PI0, b"gene;logFC;pvalue\na,b;-1,5;1,2E-5\nc;2;0,5\n")
+    assert with_commas.export("tsv") == Job(PI0, b"gene;logFC;pvalue\na,b;-1.5;1.2E-5\nc;2;0.5\n").export("tsv")
+
+
+def test_a_workbook_too_long_for_excel_is_refused_unread():
+    result = Job(PI0, {"p_values": [0.5]}).result
+    result.input.n_rows = 2_000_000
+    with pytest.raises(LimitError, match="TSV"):
+        PI0.exports["xlsx"].write(result, pytest.fail, io.BytesIO())
 
 
 def test_the_stored_result_does_not_grow_with_the_input():

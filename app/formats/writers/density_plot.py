@@ -19,9 +19,7 @@ def write_density_plot(result: DensityFindings, out: BinaryIO, image_format: str
         else:
             left.plot(result.x, result.density, color=ESTIMATE_COLOUR)
             title = f"Kernel estimate from {result.n:,} values, with bandwidth {result.bandwidth:.3g}"
-        left.set(
-            ylim=(0, None), xlabel=caption(result.input.columns.get("value", "Value")), ylabel="Density", title=title
-        )
+        left.set(ylim=(0, None), xlabel=caption(result.input.columns["value"]), ylabel="Density", title=title)
         _draw_risks(right, result.risk_curve)
 
 

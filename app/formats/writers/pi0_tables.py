@@ -10,9 +10,12 @@ from segfold.app.formats.writers.tables import with_numbers, write_tsv, write_xl
 from segfold.app.formats.writers.workbook import about_sheet
 from segfold.core.pi0.results import ErrorRates
 
+_DECIMAL_COMMA = r"^\s*([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)\s*$"
+_ROWS_LOOKED_AT = 10_000
+
 
 def write_q_value_table(table: ValueTable, rates: ErrorRates, out: BinaryIO) -> None:
-    write_tsv(_with_rates(table.rows, rates), out)
+    write_tsv(_with_rates(_with_decimal_points(table), rates), out)
 
 
 def write_q_value_workbook(result: Pi0Findings, table: ValueTable, rates: ErrorRates, out: BinaryIO) -> None:
@@ -21,11 +24,19 @@ def write_q_value_workbook(result: Pi0Findings, table: ValueTable, rates: ErrorR
     )
     summary |= {"pi0_low": result.interval[0], "pi0_high": result.interval[1], "warnings": " ".join(result.warnings)}
     sheets = {
-        "Q-values": _with_rates(with_numbers(table.rows), rates),
+        "Q-values": _with_rates(with_numbers(_with_decimal_points(table)), rates),
         "Summary": pl.DataFrame([summary]),
         "About": about_sheet(result),
     }
     write_xlsx(sheets, out)
+
+
+def _with_decimal_points(table: ValueTable) -> pl.DataFrame:
+    """The input's rows. If its numbers have decimal commas they get points, since no program reads a mix of both."""
+    p_values = table.rows.get_column(table.report.columns["value"])
+    if not p_values.drop_nulls().head(_ROWS_LOOKED_AT).str.contains(",", literal=True).any():
+        return table.rows
+    return pl.DataFrame([column.str.replace(_DECIMAL_COMMA, "${1}.${2}") for column in table.rows])
 
 
 def _with_rates(rows: pl.DataFrame, rates: ErrorRates) -> pl.DataFrame:
