@@ -49,17 +49,19 @@ def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fi
     # Effects in the direction that was not tested run smoothly up to 1. Discrete tests jump to it.
     u_shaped = rise is not None and rise.is_right_tail and distribution.top > 0.99
     warnings = [_describe(rise, u_shaped, distribution, shape)] if rise else []
+    # The FDR goes as 1/π₀, whose mean is right when the bin is given one more p-value than it holds.
+    n_flat = (wide.share * n + 1) / (wide.end - wide.start)
     if u_shaped and shape == "free":
-        pi0 = with_hump = wide.height * n / m / distribution.top
+        pi0 = with_hump = n_flat / m / distribution.top
     else:
-        pi0 = (wide.height * n + distribution.n_ones) / m
+        pi0 = (n_flat + distribution.n_ones) / m
         with_hump = pi0 + max(distribution.excess_beyond(wide.end, wide.height), 0.0) * n / m
         # The nulls of discrete tests lie in lumps, so no stretch shows their level and all the lumps count.
         if distribution.is_discrete(wide.start, wide.end):
             pi0 = with_hump
         if distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
             warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and count as nulls.")
-    pi0 = min(max(pi0, floor, _LEAST_FREE_PI0 if shape == "free" else 1 / m), 1.0)
+    pi0 = min(max(pi0, floor, _LEAST_FREE_PI0 if shape == "free" else 0.0), 1.0)
 
     if pi0 < 0.1:
         warnings.append("Hardly any test looks null. If the list was filtered, give the number of tests as `n_tests`.")
