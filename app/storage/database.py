@@ -1,5 +1,6 @@
 """Connect to SQLite or PostgreSQL, and bring the schema up to date."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -63,10 +64,15 @@ def migration_lock(engine: sa.Engine) -> Iterator[None]:
                 Path(str(engine.url.database)).touch(mode=0o600, exist_ok=False)
             yield
     else:
-        with engine.begin() as connection:
-            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            yield
+        # Outside any transaction, and never blocking in the server: the queue builds its indexes concurrently,
+        # which waits for every open transaction and statement.
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_MIGRATION_LOCK))):
+                time.sleep(0.1)
+            try:
+                yield
+            finally:
+                connection.execute(sa.select(sa.func.pg_advisory_unlock(_MIGRATION_LOCK)))
 
 
 def is_sqlite(database: sa.Engine | sa.Connection) -> bool:

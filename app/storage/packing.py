@@ -48,9 +48,7 @@ def pack(data: Dataset) -> Packed:
         description, content = _to_bytes(value)
         parts[field.name] = {**description, "bytes": len(content)}
         pieces += [(field.name, at, content[at : at + CHUNK_BYTES]) for at in range(0, len(content), CHUNK_BYTES)]
-    chunks = map_in_threads(
-        lambda piece: Chunk(piece[0], piece[1], zstandard.compress(piece[2], 1)), pieces, _threads(parts)
-    )
+    chunks = map_in_threads(lambda piece: Chunk(piece[0], piece[1], compress(piece[2])), pieces, _threads(parts))
     return Packed({"version": FORMAT_VERSION, "type": type(data).__name__, "plain": plain, "parts": parts}, chunks)
 
 
@@ -62,14 +60,21 @@ def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
     buffers = {name: np.empty(part["bytes"], np.uint8) for name, part in parts.items()}
 
     def fill(chunk: Chunk) -> int:
-        with zstandard.ZstdDecompressor().stream_reader(chunk.content) as reader:
-            return reader.readinto(buffers[chunk.part][chunk.position :].data)
+        # Not straight into the buffer: Zstandard uses the room after its output, the next chunk's, as scratch space.
+        content = zstandard.decompress(chunk.content)
+        buffers[chunk.part][chunk.position : chunk.position + len(content)] = np.frombuffer(content, np.uint8)
+        return len(content)
 
     if sum(map_in_threads(fill, packed.chunks, _threads(parts))) != sum(map(len, buffers.values())):
         raise ValueError("a stored input is incomplete")
     values = header["plain"] | dict.fromkeys(header["parts"])
     values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
     return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+
+
+def compress(content: bytes | memoryview) -> bytes:
+    """With a checksum, so that a damaged disk gives an error and never a wrong value."""
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(content)
 
 
 def require_known_format(stored: int, newest: int) -> None:

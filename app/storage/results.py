@@ -5,14 +5,14 @@ import zstandard
 
 from segfold.app.formats.documents import Result
 from segfold.app.storage.inputs import Gone
-from segfold.app.storage.packing import require_known_format
+from segfold.app.storage.packing import compress, require_known_format
 from segfold.app.storage.tables import results
 
 FORMAT_VERSION = 1
 
 
 def pack(result: Result) -> bytes:
-    return zstandard.compress(result.model_dump_json(by_alias=True).encode(), 1)
+    return compress(result.model_dump_json(by_alias=True).encode())
 
 
 def insert(connection: sa.Connection, job_number: int, packed: bytes) -> None:
