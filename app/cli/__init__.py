@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
@@ -31,6 +32,8 @@ _KILLED_BY = 128
 
 def main() -> NoReturn:
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     if _command_name(arguments) in _LONG_LIVED:
         sys.exit(run(arguments))
     # A short run is mostly imports, whose objects the collector would go through again and again for nothing.
@@ -55,7 +58,7 @@ def run(arguments: list[str]) -> int:
     try:
         app = _application(_command_name(arguments))
         status = app(arguments or ["--help"], prog_name="segfold", standalone_mode=False, **settings)
-        sys.stdout.flush()
+        print(end="", flush=True)
         return status or 0
     except KeyboardInterrupt:
         return _KILLED_BY + signal.SIGINT

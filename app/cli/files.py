@@ -45,7 +45,7 @@ def read_source(path: Path) -> Source:
     with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as stream:
         check_limit(os.fstat(stream.fileno()).st_size, MAX_BYTES, "bytes")
         content = stream.read() if path.is_file() else _read_to_limit(stream)
-    return Source(content, None if path == STANDARD_STREAM else path.name)
+    return Source(content, None if path == STANDARD_STREAM else typer.format_filename(path.name))
 
 
 def _read_to_limit(stream: BinaryIO) -> bytes:

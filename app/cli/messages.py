@@ -67,6 +67,8 @@ def report_failure(error: Exception) -> int:
     match error:
         case typer.TyperException():
             message, status = error.format_message(), error.exit_code
+            if context := getattr(error, "ctx", None):
+                message += f" (see `{context.command_path} --help`)"
         case InputError():
             message = spell_flags(str(error)) + _place(error)
         case OSError(filename=str(name), strerror=str(reason)):

@@ -1,6 +1,8 @@
 """`segfold segment`."""
 
 import sys
+from contextlib import ExitStack
+from functools import partial
 from typing import Annotated, Any
 
 from segfold.app.analyses.compilation import announcing_compilation
@@ -23,15 +25,17 @@ def segment(
     **flags: Any,
 ) -> None:
     """Example: segfold segment tumour.cnr -o tumour.seg --genome hg38"""
-    analyse(
-        SEGMENTATION, file, output, format_name, flags, probe_map=probe_map, sample=sample, load_engine=_load_engine
-    )
+    with ExitStack() as whole_run:
+        load_engine = partial(_load_engine, whole_run)
+        analyse(
+            SEGMENTATION, file, output, format_name, flags, probe_map=probe_map, sample=sample, load_engine=load_engine
+        )
 
 
-def _load_engine() -> None:
+def _load_engine(whole_run: ExitStack) -> None:
     _skip_search_for_blas()
-    with announcing_compilation(say):
-        SEGMENTATION.warm_up()
+    whole_run.enter_context(announcing_compilation(say))
+    SEGMENTATION.warm_up()
 
 
 def _skip_search_for_blas() -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from segfold.app.cli import run
 from tests.cli.running import Outcome
+from tests.service.processes import Lab
 
 
 @pytest.fixture
@@ -31,3 +32,9 @@ def inputs(tmp_path_factory):
     # Compile now, so that no test meets the notice unawares.
     assert run(["segment", str(folder / "profile.tsv"), "-o", str(folder / "profile.seg")]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def url(tmp_path_factory, inputs):
+    with Lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab.serve().url

@@ -18,12 +18,6 @@ from segfold.app.client import Client, ClientError, JobFailed, ServerError
 from tests.service.processes import Lab
 
 
-@pytest.fixture(scope="module")
-def url(tmp_path_factory, inputs):
-    with Lab(tmp_path_factory.mktemp("lab")) as lab:
-        yield lab.serve().url
-
-
 @pytest.fixture
 def client(url):
     with Client(url) as client:

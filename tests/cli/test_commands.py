@@ -105,6 +105,13 @@ def test_sample_picks_one_for_a_one_sample_format(segfold, inputs):
     assert left.max() == pytest.approx(-right.min(), abs=0.02)
 
 
+def test_assumptions_and_dropped_rows_are_told(segfold, inputs):
+    Path("gap.tsv").write_text((inputs / "pair.tsv").read_text() + "1\t5\tNA\tNA\n")
+    told = segfold("segment", "gap.tsv").stderr
+    assert "--scale" in told
+    assert "note: 1 of 3,001 rows left out" in told
+
+
 def test_pi0_and_its_warnings_go_to_standard_error(segfold):
     Path("few.txt").write_text("0.2\n0.5\n0.01\n")
     outcome = segfold("pi0", "few.txt", "--format", "tsv")

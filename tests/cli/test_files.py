@@ -54,6 +54,12 @@ def test_a_replaced_output_keeps_its_permissions_and_its_links(segfold, profile)
     assert Path("private.seg").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_file_name_that_is_not_utf8_still_names_the_sample(segfold, inputs):
+    path = Path(os.fsdecode(b"caf\xe9.tsv"))
+    path.write_bytes((inputs / "profile.tsv").read_bytes())
+    assert segfold("segment", path).stdout.decode().splitlines()[1].startswith("caf\ufffd\t")
+
+
 def test_a_named_pipe_is_written_into(segfold, profile):
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:

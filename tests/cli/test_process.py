@@ -21,9 +21,10 @@ def many_p_values(tmp_path_factory):
     return path
 
 
-def test_from_standard_input_to_standard_output_in_silence(inputs):
+def test_from_standard_input_to_standard_output(inputs):
     outcome = finish(start("segment", "-", stdin=subprocess.PIPE), (inputs / "pair.tsv").read_bytes())
-    assert (outcome.status, outcome.stderr) == (0, "")
+    assert outcome.status == 0
+    assert all(line.startswith("segfold: note: ") for line in outcome.stderr.splitlines())
     assert {line.split()[0] for line in outcome.stdout.splitlines()} == {b"ID", b"left", b"right"}
 
 

@@ -88,6 +88,10 @@ def test_vcf_sorts_the_calls_and_keeps_each_in_its_own_samples_column():
     ]
 
 
+def test_vcf_says_which_chromosomes_were_not_called():
+    assert ["##segfold_not_called=chrX"] in rows("vcf", RESULT)
+
+
 def test_vcf_refuses_a_cohort_past_its_limit(monkeypatch):
     monkeypatch.setattr(vcf, "MAX_CELLS", 9)
     with pytest.raises(LimitError, match="5 calls in 2 samples"):
@@ -115,7 +119,7 @@ def test_probe_table_agrees_with_looking_each_probe_up(monkeypatch):
         for at in np.flatnonzero(~np.isnan(row)):
             chromosome, start = profile.chromosome_names[profile.chromosomes[at]], profile.starts[at]
             (own,) = [s for s in sample.segments if s.chromosome == chromosome and s.start <= start <= s.end]
-            levels = f"{row[at] - sample.shift:.4f}", f"{own.mean:.4f}"
+            levels = str(round(row[at] - sample.shift, 4)), str(round(own.mean, 4))
             expected.append([sample.name, f"p{at}", chromosome, str(start), str(start + 59), *levels, own.call])
     assert rows("probes", PAIR, profile) == expected
 

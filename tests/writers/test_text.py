@@ -82,6 +82,17 @@ def test_signed_numbers_and_strands_are_left_alone(text):
     assert as_tsv(pl.DataFrame({"a": [text], "b": [-0.25]})) == f"a\tb\n{text}\t-0.25\n"
 
 
+def test_columns_may_be_named_like_patterns_or_not_at_all():
+    frame = pl.DataFrame({"": ["=a"], "*": ["-1"], "^a.*$": ["-x"], "a1": ["c"]})
+    assert as_tsv(frame) == "\t*\t^a.*$\ta1\n'=a\t-1\t'-x\tc\n"
+    assert as_sheet(tables.with_numbers(frame)) == [frame.columns, ["=a", -1, "-x", "c"]]
+
+
+@pytest.mark.parametrize("text", ["\t1", "1\n", "=1", "-1+A1"])
+def test_a_column_of_numbers_hides_nothing(text):
+    assert as_tsv(pl.DataFrame({"a": ["1", text]})) == f"a\n1\n{safe_text(text)}\n"
+
+
 def test_missing_values():
     frame = pl.DataFrame({"id": ["a", None, "c"], "p": [float("nan"), 1e-300, None], "n": [1, 2, None]})
     assert as_tsv(frame) == "id\tp\tn\na\tNA\t1\nNA\t1e-300\t2\nc\tNA\tNA\n"

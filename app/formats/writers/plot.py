@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from segfold.app.formats.datasets import Profile
 from segfold.app.formats.documents import UNKNOWN_GENOME, SegmentedSamples
+from segfold.app.formats.thinning import thin
 from segfold.app.formats.writers.figures import DPI, caption, saved_figure
 from segfold.app.formats.writers.genome_axis import GenomeAxis
 from segfold.app.formats.writers.samples import CALL_COLOURS, is_altered
@@ -19,12 +20,12 @@ MOST_PANELS = 12
 
 _WIDTH = 12.0
 _COLUMNS = int(_WIDTH * DPI) // 2
-_PROBE_ROWS = 200
 _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
 _COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
 # Bins without coverage lie at -20 and below. Scaling to them would flatten everything else.
 _FLOOR = -5.0
+_EDGE_ABOVE_FLOOR = -2.0
 
 
 def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_format: str) -> None:
@@ -58,9 +59,8 @@ def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: F
     present = np.isfinite(values)
     places, values = places[present], values[present]
     means = np.array([segment.mean for segment in sample.segments])
-    bulk = np.quantile(values[:: len(values) // 100_000 + 1], [0.002, 0.998])
-    low, high = max(min(-1.0, *bulk, *(means - 0.3)), _FLOOR), max(1.0, *bulk, *(means + 0.3))
-    _draw_probes(axes, places / genome.length, (values.clip(low, high) - low) / (high - low), genome, (low, high))
+    low, high = _scale(sample, values)
+    _draw_probes(axes, places, values.clip(low, high))
     axes.axhline(0, color="#666666", linewidth=0.5)
     starts, ends = genome.spans(sample.segments)
     calls = np.array([segment.call for segment in sample.segments])
@@ -80,15 +80,25 @@ def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: F
     axes.set_title(caption(sample.name))
 
 
-def _draw_probes(axes: Axes, across: Floats, up: Floats, genome: GenomeAxis, limits: tuple[float, float]) -> None:
-    """One dot for each occupied cell of a fine grid, darker where it holds more: no probe is sampled away."""
-    cells = np.rint(across * _COLUMNS).astype(np.int64) * (_PROBE_ROWS + 1) + np.rint(up * _PROBE_ROWS).astype(np.int64)
-    counts = np.bincount(cells)
-    size = float(np.interp(np.log10(len(cells) + 1), [2, 3.5, 5.5], [4, 2.4, 1.5]))
-    for fewest, most, grey in ((1, 2, "#bcbcbc"), (3, 19, "#b0b0b0"), (20, len(cells), "#a0a0a0")):
-        columns, rows = np.divmod(np.flatnonzero((counts >= fewest) & (counts <= most)), _PROBE_ROWS + 1)
-        x, y = columns * genome.length / _COLUMNS, np.interp(rows, [0, _PROBE_ROWS], limits)
-        axes.plot(x, y, "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
+def _scale(sample: Segmentation, values: Floats) -> tuple[float, float]:
+    """Room for the segments and nearly all probes, but none for a missing Y or for bins without coverage."""
+    some = values[:: len(values) // 100_000 + 1]
+    bulk = np.quantile(np.append(some[some > _FLOOR], 0), [0.005, 0.998])
+    levels = [
+        each.mean if each.mean > _FLOOR and each.call != "not_called" else max(each.mean, _EDGE_ABOVE_FLOOR)
+        for each in sample.segments
+    ]
+    return min(-1.0, bulk[0], min(levels) - 0.3), max(1.0, bulk[1], max(levels) + 0.3)
+
+
+def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
+    """A dot that stands for a crowd of probes is darker."""
+    kept, counts = thin(places, values, _COLUMNS)
+    shades = np.digitize(counts, [3, 20])
+    size = float(np.interp(np.log10(len(values)), [2, 3.5, 5.5], [4, 2.4, 1.6]))
+    for shade, grey in enumerate(["#bcbcbc", "#b0b0b0", "#a0a0a0"]):
+        dots = kept[shades == shade]
+        axes.plot(places[dots], values[dots], "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
 
 
 def _draw_call_map(axes: Axes, genome: GenomeAxis, samples: list[Segmentation]) -> None:

@@ -15,7 +15,6 @@ from segfold.core.threads import map_in_threads
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767
-# Nearly every cell matches this, which settles a column in one pass instead of three.
 _PLAIN = r"^(?:[0-9A-Za-z_.][ -~]*|-[0-9.]+(?:[eE][+-]?[0-9]+)?)$"
 _MANY_ROWS = 50_000
 _WIDEST_COLUMN = 60
@@ -23,11 +22,15 @@ _ROWS_MEASURED = 200
 
 
 def write_tsv(frame: pl.DataFrame, out: BinaryIO, *, header: bool = True, decimals: int | None = None) -> None:
-    """Missing numbers become NA and missing text an empty cell. Floats keep every digit unless `decimals` is given."""
+    """Missing values become NA. Floats keep every digit unless `decimals` is given."""
     if header:
         write_rows([safe_labels(frame.columns)], out)
-    safe = pl.DataFrame(map_in_threads(_safe_column, frame.get_columns(), None if frame.height > _MANY_ROWS else 1))
-    safe.write_csv(out, include_header=False, separator="\t", null_value=MISSING, float_precision=decimals)
+    columns = _numbered(frame).get_columns()
+    safe = pl.DataFrame(map_in_threads(_safe_column, columns, None if frame.height > _MANY_ROWS else 1))
+    if decimals is not None:
+        # Several times quicker than polars' `float_precision`.
+        safe = safe.with_columns(pl.col(pl.Float64).round(decimals))
+    safe.write_csv(out, include_header=False, separator="\t", null_value=MISSING)
 
 
 def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
@@ -55,7 +58,16 @@ def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
 
 def with_numbers(frame: pl.DataFrame) -> pl.DataFrame:
     """Turn columns of text that hold only numbers into numbers. Identifiers such as 007 stay text."""
-    return pl.DataFrame([_as_numbers(column) if column.dtype == pl.String else column for column in frame])
+    typed = pl.DataFrame([_as_numbers(column) if column.dtype == pl.String else column for column in _numbered(frame)])
+    typed.columns = frame.columns
+    return typed
+
+
+def _numbered(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame with numbers for names. polars would take a user's `*` or `^a$` for a pattern of names."""
+    numbered = frame.clone()
+    numbered.columns = list(map(str, range(frame.width)))
+    return numbered
 
 
 def _as_numbers(text: pl.Series) -> pl.Series:
@@ -70,15 +82,22 @@ def _safe_column(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Enum):
         labels = pl.Series(column.name, safe_labels(column.dtype.categories.to_list()), dtype=pl.String)
         return labels.gather(column.to_physical())
-    if column.dtype != pl.String or column.str.contains(_PLAIN).all():
+    if column.dtype != pl.String or _is_plain(column):
         return column
     column = column.str.replace_all(BREAKS, " ")
     formulas = column.str.contains(FORMULA) & ~column.str.contains(HARMLESS)
     return ("'" + column).zip_with(formulas, column).alias(column.name)
 
 
+def _is_plain(text: pl.Series) -> bool:
+    """A quick pass that settles nearly every column. Parsing numbers is quicker than matching them."""
+    if text.head(1).cast(pl.Float32, strict=False).has_nulls():
+        return text.str.contains(_PLAIN).all()
+    return text.filter(text.cast(pl.Float32, strict=False).is_null()).str.contains(_PLAIN).all()
+
+
 def _check_fits_excel(frame: pl.DataFrame) -> None:
-    lengths = (column.str.len_chars().max() for column in frame if column.dtype == pl.String)
+    lengths = (column.str.len_chars().max() for column in _numbered(frame) if column.dtype == pl.String)
     longest = max((length for length in lengths if isinstance(length, int)), default=0)
     for size, limit, unit in (
         (frame.height + 1, EXCEL_ROWS, "rows in a sheet"),
@@ -97,7 +116,9 @@ def _write_sheet(sheet: Any, frame: pl.DataFrame, header_format: Any) -> None:
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, frame.height, frame.width - 1)
     writers = [sheet.write_number if dtype.is_numeric() else sheet.write_string for dtype in frame.dtypes]
-    for row, cells in enumerate(pl.DataFrame([_excel_column(column) for column in frame]).iter_rows(), start=1):
+    for row, cells in enumerate(
+        pl.DataFrame([_excel_column(column) for column in _numbered(frame)]).iter_rows(), start=1
+    ):
         for at, cell in enumerate(cells):
             if cell is not None:
                 writers[at](row, at, cell)

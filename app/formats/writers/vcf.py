@@ -49,6 +49,10 @@ def _header(result: SegmentedSamples, chromosomes: list[str]) -> Iterator[str]:
     yield "##fileformat=VCFv4.4"
     yield f"##source=segfold {result.version}"
     yield f"##segfold_input_sha256={result.input.sha256}"
+    # Without this, a chromosome that was never judged would look normal.
+    skipped = {each.chromosome for sample in result.samples for each in sample.segments if each.call == "not_called"}
+    if skipped:
+        yield f"##segfold_not_called={','.join(token(name) for name in chromosomes if name in skipped)}"
     assembly = ""
     if result.genome != UNKNOWN_GENOME:
         yield f"##reference={token(result.genome)}"
