@@ -24,3 +24,30 @@ def launched_chromium():
             yield browser
         finally:
             browser.close()
+
+
+def shows_colour(page, colour, across):
+    """Whether the first chart has a pixel of one of the style sheet's colours, about this far (0 to 1) across."""
+    return page.evaluate(
+        """([name, across]) => {
+            const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+            const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+            const [canvas, over] = ["canvas", ".u-over"].map((part) => document.querySelector(`.chart ${part}`));
+            const left = over.offsetLeft + across * over.offsetWidth;
+            const { data } = canvas.getContext("2d").getImageData(left - 8, 0, 16, canvas.height);
+            const isWanted = (at) => data[at + 3] > 99 && wanted.every((part, k) => Math.abs(data[at + k] - part) < 6);
+            return data.some((_, at) => at % 4 === 0 && isWanted(at));
+        }""",
+        [colour, across],
+    )
+
+
+def drag_across(page, start, end):
+    """Drag over the first chart, between two shares of its width."""
+    area = page.locator(".u-over").first
+    area.scroll_into_view_if_needed()
+    box = area.bounding_box()
+    page.mouse.move(box["x"] + start * box["width"], box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + end * box["width"], box["y"] + 20, steps=3)
+    page.mouse.up()

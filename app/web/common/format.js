@@ -8,7 +8,7 @@ export const KINDS = { segmentation: "Segmentation", pi0: "π₀ and q-values", 
 
 export const whole = (number) => WHOLE.format(number);
 export const moment = (time) => MOMENT.format(new Date(time));
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const percent = (share) => (share > 0 && share < 0.001 ? "< 0.1%" : `${(100 * share).toFixed(1)}%`);
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 

@@ -3,7 +3,7 @@
 import { el, facts, prose } from "./dom.js";
 import { counted, listed, whole, words } from "./format.js";
 
-export function readingFacts(report, ...more) {
+export function readingFacts(report) {
   const columns = Object.entries(report.columns).map(([role, name]) => `${role}: ${name}`);
   if (report.value_columns.length && !report.columns.value) columns.push(`values: ${listed(report.value_columns, 3)}`);
   const { samples, scale } = report;
@@ -16,7 +16,6 @@ export function readingFacts(report, ...more) {
     ["Genome", report.genome ?? (samples.length > 0 && "not stated")],
     ["Starts", report.zero_based && "counted from 0"],
     ["Columns", columns.join(" · ")],
-    ...more,
   ]);
 }
 

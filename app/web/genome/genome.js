@@ -5,6 +5,9 @@ import { whole } from "../common/format.js";
 
 const bare = (name) => name.replace(/^chr(?=.)/i, "");
 
+/** A bare number before a position reads as part of it. */
+export const prefixed = (name) => (/^(\d+|[XY])$/.test(name) ? `chr${name}` : name);
+
 export class Genome {
   #byName = new Map();
 
@@ -60,9 +63,9 @@ export class Genome {
   text(span) {
     if (same(span, this.whole)) return "";
     const [first, last] = [this.at(span.low), this.at(span.high)];
-    if (same(span, first)) return first.name;
+    if (same(span, first)) return prefixed(first.name);
     const [start, end] = [whole(span.low - first.offset), whole(span.high - last.offset)];
-    return first === last ? `${first.name}:${start}-${end}` : `${first.name}:${start} to ${last.name}:${end}`;
+    return `${prefixed(first.name)}:${start}` + (first === last ? `-${end}` : ` to ${prefixed(last.name)}:${end}`);
   }
 }
 

@@ -15,8 +15,9 @@ export class Navigator {
   #onView;
   #request = new AbortController();
   #problem = el("div");
-  #box = el("input.region", { "aria-label": "Region", placeholder: "chr8:120M-130M", spellcheck: "false" });
+  #box = el("input.region", { "aria-label": "Region", placeholder: "Region, such as chr8:120M-130M", spellcheck: "false" });
   #buttons;
+  #controls;
 
   /** `onView(view, signal)` shows a view. The signal aborts when another is asked for. */
   constructor({ job, signal }, genome, sample, onView) {
@@ -24,13 +25,10 @@ export class Navigator {
     this.view = genome.whole;
     signal.addEventListener("abort", () => this.#request.abort());
     const jump = (span, label, name) => [span, button(label, () => this.show(span), { "aria-label": name })];
-    const chromosomes = genome.chromosomes.length > 1 ? genome.chromosomes.slice(0, MOST_BUTTONS) : [];
-    this.#buttons = [
-      jump(genome.whole, "All", "All chromosomes"),
-      ...chromosomes.map((each) => jump(each, each.label, `Chromosome ${each.label}`)),
-    ];
+    this.#buttons = genome.chromosomes.slice(0, MOST_BUTTONS).map((each) => jump(each, each.label, `Chromosome ${each.label}`));
+    if (genome.chromosomes.length > 1) this.#buttons.unshift(jump(genome.whole, "All", "All chromosomes"));
     const step = (sign, name, shift, factor) => button(sign, () => this.#move(shift, factor), { "aria-label": name, title: name });
-    this.controls = [
+    this.#controls = [
       form(() => this.showText(this.#box.value), this.#box, el("button", "Go")),
       el(
         "div.joined",
@@ -38,8 +36,15 @@ export class Navigator {
         [step("+", "Zoom in", 0, 1 / 3), step("→", "Move right", 0.5, 1)],
       ),
     ];
-    const strip = el("div.chromosomes", { role: "group", "aria-label": "Chromosomes" }, this.#buttons.map(([, each]) => each));
-    this.strip = [this.#problem, strip];
+  }
+
+  /** The controls, with any others that belong beside them. */
+  bars(...others) {
+    return [
+      el("div.chromosomes", el("span.muted", "Chromosome"), this.#buttons.map(([, each]) => each)),
+      el("div.toolbar", this.#controls, others),
+      this.#problem,
+    ];
   }
 
   /** Opens on the address's region. If that is of no use, the whole genome is shown, with the reason. */
@@ -100,8 +105,8 @@ export class Navigator {
     this.view = { low, high };
     this.#box.value = this.genome.text(this.view);
     rememberRegion(this.#box.value);
-    const current = same(this.view, this.genome.whole) ? this.genome.whole : this.genome.holding(this.view);
-    for (const [span, each] of this.#buttons) each.ariaPressed = String(span === current);
+    const current = this.genome.holding(this.view) ?? this.view;
+    for (const [span, each] of this.#buttons) each.ariaPressed = String(same(span, current));
     await this.#onView(this.view, signal);
   }
 }

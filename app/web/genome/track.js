@@ -3,7 +3,7 @@
 import { chart, colour } from "../results/chart.js";
 import { lengthOf, overlap } from "./genome.js";
 
-const CHARACTER_PIXELS = 7;
+const CHARACTER_PIXELS = 6.3;
 const TICK_PIXELS = 110;
 const LONGEST_LABEL = 14;
 
@@ -50,7 +50,7 @@ function nameTicks(genome, view, pixels) {
   for (const chromosome of genome.chromosomes.filter((each) => overlap(each, view))) {
     const label = chromosome.label.slice(0, LONGEST_LABEL);
     const middle = (Math.max(chromosome.low, view.low) + Math.min(chromosome.high, view.high)) / 2;
-    const reach = ((label.length * CHARACTER_PIXELS + 4) / 2 / pixels) * lengthOf(view);
+    const reach = ((label.length * CHARACTER_PIXELS + 2) / 2 / pixels) * lengthOf(view);
     if (middle - reach < freeFrom) continue;
     ticks.set(middle, label);
     freeFrom = middle + reach;

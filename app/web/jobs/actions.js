@@ -28,7 +28,11 @@ export function askToDelete(job, onDeleted) {
 
 export async function askToRunAgain(job) {
   const options = optionsForm((await optionSchemas(job.kind)).analysis, { ...job.options, reference: job.reference });
-  const note = el("p.muted", `A new job, on the stored copy of ${jobName(job)}. This one stays as it is.`);
+  const note = el(
+    "p.muted",
+    `A new job, on the stored copy of ${jobName(job)}. This one stays as it is. `,
+    "To change how the file is read, its scale or its genome, upload it again.",
+  );
   askFirst("Run again with other options", [note, options.element], el("button.primary", "Run"), async () => {
     const fields = { ...options.values(), from_job: job.id, metadata: JSON.stringify(job.metadata) };
     const { id } = await submitJob(job.kind, fields).catch((error) => {

@@ -5,7 +5,7 @@ import uPlot from "../vendor/uplot/uPlot.esm.js";
 
 const style = getComputedStyle(document.documentElement);
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
-const FONT = `12px ${style.getPropertyValue("--font")}`;
+const FONT = `11px ${style.getPropertyValue("--font")}`;
 
 /** A colour of the style sheet, by its variable's name. */
 export const colour = (name) => style.getPropertyValue(`--${name}`).trim();

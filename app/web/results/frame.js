@@ -2,7 +2,7 @@
 
 import { getFile, getOnce } from "../common/api.js";
 import { attempt, button, card, el, facts, fill } from "../common/dom.js";
-import { KINDS, moment } from "../common/format.js";
+import { KINDS, listed, moment } from "../common/format.js";
 import { readingFacts } from "../common/reading.js";
 import { askToDelete, askToRunAgain, jobName } from "../jobs/actions.js";
 
@@ -61,7 +61,7 @@ export function provenance(job, result) {
 export function methodFacts(job, { options, input, version }) {
   const settings = Object.entries(options)
     .filter(([, value]) => value != null)
-    .map(([name, value]) => [el(name in job.options ? "strong" : "span", `${name}=${[value].flat().join(", ")}`), " "]);
+    .map(([name, value]) => [el(name in job.options ? "strong" : "span", `${name}=${listed([value].flat())}`), " "]);
   return facts([
     ["Options", el("span.settings", settings)],
     ["Input SHA-256", el("code", input.sha256)],

@@ -95,7 +95,7 @@ function topRowsCard({ top_rows: rows, id_column: idColumn, fdr_level: level }) 
     rate("q-value", "q_value"),
     rate("Benjamini–Hochberg", "bh_value"),
     rate("Local FDR", "local_fdr"),
-    { label: "Discovery", value: (row) => (row.q_value <= level ? "yes" : "no") },
+    { label: "Discovery", value: (row) => (row.q_value <= level ? "yes" : "no"), numeric: true },
   ];
   const table = sortableTable("Top rows", columns.filter(Boolean));
   table.setRows(rows);

@@ -2,6 +2,7 @@
 
 import { el } from "../common/dom.js";
 import { bases, counted, signed, significant, whole, words } from "../common/format.js";
+import { prefixed } from "../genome/genome.js";
 import { colour, legend } from "../results/chart.js";
 
 /** From the lowest level to the highest. */
@@ -12,7 +13,7 @@ export const isGain = ({ call }) => call === "gain" || call === "amplification";
 export const isLoss = ({ call }) => call === "loss" || call === "deep_loss";
 export const isAltered = (segment) => isGain(segment) || isLoss(segment);
 export const sizeOf = ({ start, end }) => end - start + 1;
-export const locusOf = ({ chromosome, start, end }) => `${chromosome}:${whole(start)}–${whole(end)}`;
+export const locusOf = ({ chromosome, start, end }) => `${prefixed(chromosome)}:${whole(start)}–${whole(end)}`;
 
 /** What must not be hidden, when segments share a pixel or a report has no room for all, has the higher rank. */
 export const rankOf = (segment) => isAltered(segment) + (segment.call === "deep_loss" || segment.call === "amplification");

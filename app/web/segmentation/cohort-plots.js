@@ -2,7 +2,7 @@
 
 import { el } from "../common/dom.js";
 import { counted, percent, whole } from "../common/format.js";
-import { overlap } from "../genome/genome.js";
+import { overlap, prefixed } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
 import { colour } from "../results/chart.js";
 import { CALL_COLOURS, describeSegment, isAltered, isGain, isLoss, rankOf, segmentNear } from "./calls.js";
@@ -49,7 +49,7 @@ export function frequencyPlot(navigator, rows, signal) {
         return el("div", `${label} in ${counted(depth, "sample")} (${percent(depth / rows.length)})`);
       };
       const { name, offset, start } = navigator.genome.at(place);
-      const locus = `${name}:${whole(Math.max(Math.round(place - offset), start))}`;
+      const locus = `${prefixed(name)}:${whole(Math.max(Math.round(place - offset), start))}`;
       return [el("strong", locus), share("Gained", gains), share("Lost", losses)];
     },
     onClick: (place) => navigator.show(navigator.genome.at(place)),
@@ -73,7 +73,7 @@ export function heatMap(navigator, rows, names, { onOpen, signal }) {
     banded: false,
     view: () => navigator.view,
     y: { size: marginWidth(), downwards: true, range: () => [0, rows.length], grid: { show: false }, ...(isNamed && named) },
-    paint({ x, y, box, width, height }) {
+    paint({ ctx, x, y, box, width, height }) {
       box(0, 0, width, height, colour("band"));
       for (const { segment, row } of marks) {
         if (!overlap(segment, navigator.view)) continue;
@@ -81,8 +81,10 @@ export function heatMap(navigator, rows, names, { onOpen, signal }) {
         const bottom = Math.max(Math.round(y(row + 1)), top + 1);
         const shade = isAltered(segment) ? CALL_COLOURS[segment.call] : NOT_CALLED;
         const [left, right] = pixelsOf(x, segment.low, segment.high, width);
+        ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(segment.mean));
         box(left, top, right, bottom, shade);
       }
+      ctx.globalAlpha = 1;
       if (isNamed) rows.forEach((segments, row) => box(0, Math.round(y(row)), width, Math.round(y(row)) + 1, "white"));
     },
     describe(place, level, basesPerPixel) {

@@ -63,11 +63,10 @@ function plots(context, hasUncalled) {
   return el(
     "section.card.genome.cohort",
     { "aria-label": "Genome" },
-    el("div.toolbar", navigator.controls),
-    navigator.strip,
+    navigator.bars(),
     [el("h2", "Frequency of gains and losses"), frequencies.element],
     [el("h2", `Calls in ${counted(rows.length, "sample")}`), map.element],
-    el("div.under-chart", keys, el("span.muted.small", "Drag to zoom, or click a row to open its sample.")),
+    el("div.under-chart", keys, el("span.muted.small", "Paler calls are smaller changes. Drag to zoom, or click a row to open its sample.")),
   );
 }
 

@@ -18,7 +18,7 @@ export function curveCard(sample, segments, navigator, { result, signal }) {
     const { curve, dimension } = fits[menu.value];
     return { values: curve.map((risk, at) => at + 1), risks: curve, chosen: dimension - 1 };
   };
-  const plot = riskChart({ title: "Number of segments", height: 290, current, signal });
+  const plot = riskChart({ title: "Number of segments", height: 330, current, signal });
 
   function show() {
     const fit = fits[menu.value];

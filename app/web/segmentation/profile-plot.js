@@ -8,6 +8,7 @@ import { CALL_COLOURS, CALLS, describeSegment, isAltered, rankOf, segmentNear } 
 // Bins without coverage lie at −20 and below. Scaling to them would flatten everything else.
 const FLOOR = -5;
 const FEW_PROBES = 3000;
+const UNCONFIRMED = colour("unconfirmed");
 const PROBE_COLOURS = Object.fromEntries(CALLS.map((call) => [call, colour(`${call}-probe`)]));
 
 export function profilePlot(navigator, sample, segments, { onPick, signal }) {
@@ -30,7 +31,7 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
       paintProbes(pen, y, state.dots);
       pen.box(0, y(0) - 0.5, pen.width, y(0) + 0.5, colour("zero"));
       for (const left of state.showUnconfirmed ? new Set(unconfirmed.map((place) => Math.round(pen.x(place)))) : []) {
-        if (left >= 0 && left <= pen.width) pen.line([[left, 0], [left, pen.height]], colour("unconfirmed"), 1, [4, 3]);
+        if (left >= 0 && left <= pen.width) pen.line([[left + 0.5, 0], [left + 0.5, pen.height]], UNCONFIRMED, 1, [4, 3]);
       }
       paintSegments(pen, y, state.shown);
     },
@@ -78,15 +79,18 @@ function dotsOf(probes, segments, genome) {
 /** Room for every segment and its noise; among few probes, for every probe. */
 function levelsOf(segments, dots, noise) {
   const margin = Math.max(0.3, 3.5 * noise);
-  const levels = segments.flatMap(({ mean }) => [mean - margin, mean + margin]);
+  // Nor may a Y that is absent flatten the chromosomes that were called.
+  const hasCalled = segments.some(({ call }) => call !== "not_called");
+  const means = segments.map(({ mean, call }) => (hasCalled && call === "not_called" ? Math.max(mean, -1) : mean));
+  const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
   if (dots.length <= FEW_PROBES) levels.push(...dots.filter(({ level }) => level > FLOOR).map(({ level }) => 1.05 * level));
   return [Math.max(FLOOR, levels.reduce((a, b) => Math.min(a, b), -1)), levels.reduce((a, b) => Math.max(a, b), 1)];
 }
 
 function paintProbes({ ctx, x, width }, y, dots) {
   const crowding = dots.length / width;
-  const size = crowding < 0.5 ? 6 : crowding < 4 ? 4 : crowding < 12 ? 3 : 2;
-  const faintest = size > 3 ? 0.75 : 0.5;
+  const size = crowding < 0.5 ? 6 : crowding < 4 ? 4 : crowding < 20 ? 3 : 2;
+  const faintest = size > 3 ? 0.8 : 0.6;
   let [lastCall, lastAlpha] = [];
   for (const { place, level, count, call } of dots) {
     const alpha = count > 3 ? 1 : 1 - (1 - faintest) ** count;
@@ -104,11 +108,12 @@ function paintProbes({ ctx, x, width }, y, dots) {
 }
 
 function paintSegments({ x, box, dot, width }, y, segments) {
+  const radius = segments.length > width / 2 ? 2.5 : 4;
   for (const segment of segments) {
     const [left, right, level] = [Math.max(x(segment.low), -9), Math.min(x(segment.high), width + 9), y(segment.mean)];
     const half = isAltered(segment) ? 2 : 1.25;
     // A call narrower than a dot would vanish as a line.
-    if (isAltered(segment) && right - left < 6) dot((left + right) / 2, level, 4, CALL_COLOURS[segment.call]);
+    if (isAltered(segment) && right - left < 6) dot((left + right) / 2, level, radius, CALL_COLOURS[segment.call]);
     else box(left, level - half, Math.max(right, left + 2), level + half, CALL_COLOURS[segment.call]);
   }
 }

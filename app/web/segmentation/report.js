@@ -3,7 +3,7 @@
 import { addressOf } from "../common/address.js";
 import { getFile } from "../common/api.js";
 import { button, el, fill } from "../common/dom.js";
-import { counted, moment, signed, whole } from "../common/format.js";
+import { counted, listed, moment, signed, whole } from "../common/format.js";
 import { notices, readingFacts, readingNotes } from "../common/reading.js";
 import { plainTable } from "../common/table.js";
 import { jobName } from "../jobs/actions.js";
@@ -39,8 +39,9 @@ export async function showReport(main, { job, result, signal }, sample) {
 
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
+  const uncalled = new Set(sample.segments.filter(({ call }) => call === "not_called").map(({ chromosome }) => chromosome));
   for (let room = MOST_CALLS; room >= 0; room -= 2) {
-    fill(calls, callTables(altered, new Set(byImportance.slice(0, room))));
+    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), uncalled));
     if (sheet.scrollHeight <= sheet.clientHeight) break;
   }
 }
@@ -55,7 +56,7 @@ async function plotImage(job, sample, signal) {
   return image;
 }
 
-function callTables(altered, chosen) {
+function callTables(altered, chosen, uncalled) {
   const rows = altered.filter((segment) => chosen.has(segment));
   const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
   const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
@@ -65,6 +66,7 @@ function callTables(altered, chosen) {
   return [
     el("h2", `Calls (${whole(altered.length)})`),
     !altered.length && el("p", "No gain or loss was called."),
+    uncalled.size > 0 && el("p.omission", `Not assessed for gains and losses: chromosome ${listed([...uncalled])}.`),
     rows.length < altered.length && el("p.omission", omission),
     el("div.side-by-side", parts.map((part) => plainTable("Calls", COLUMNS, part))),
   ];

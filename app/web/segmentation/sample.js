@@ -69,7 +69,7 @@ function explorer(context, sample) {
     const flank = Math.max(lengthOf(segment), FLANKING_PROBES * spacing);
     select(segment);
     navigator.show(around((segment.low + segment.high) / 2, lengthOf(segment) + 2 * flank, chromosome));
-    plot.element.scrollIntoView({ block: "nearest" });
+    plot.element.closest("section").scrollIntoView({ block: "nearest" });
   }
 
   const onchange = ({ target }) => plot.set({ showUnconfirmed: target.checked });
@@ -77,7 +77,7 @@ function explorer(context, sample) {
     "label.inline.at-end",
     el("input", { type: "checkbox", role: "switch", onchange }),
     "Breakpoints before confirmation",
-    el("span.muted", `(${whole(plot.nUnconfirmed)}; ${whole(sample.breakpoints.length)} after)`),
+    el("span.muted", `${whole(plot.nUnconfirmed)} before, ${whole(sample.breakpoints.length)} after`),
   );
   const calls = CALLS.filter((name) => name !== "not_called" || segments.some(({ call }) => call === name));
   navigator.start(address.region);
@@ -85,8 +85,7 @@ function explorer(context, sample) {
     el(
       "section.card.genome",
       { "aria-label": "Genome" },
-      el("div.toolbar", navigator.controls, unconfirmed),
-      navigator.strip,
+      navigator.bars(unconfirmed),
       plot.element,
       el("div.under-chart", callLegend(calls), caption),
     ),

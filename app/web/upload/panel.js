@@ -122,7 +122,7 @@ function dropZone(onFiles) {
   };
   const zone = el(
     "div.drop-zone",
-    el("h1", "Drop copy-number profiles or p-values here"),
+    el("h1", "Drop copy-number profiles or p\u2011values here"),
     el(
       "p.muted",
       "Agilent, Affymetrix, Illumina, PennCNV, CNVkit, GATK, QDNAseq, DESeq2, edgeR, limma, PLINK or any table: ",

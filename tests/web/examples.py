@@ -1,0 +1,71 @@
+"""Small inputs with obvious answers, and what the tests do with the page again and again."""
+
+import numpy as np
+import polars as pl
+from playwright.sync_api import expect
+
+SPACING = 500_000
+# Chromosome, first and last megabase, level.
+EVENTS = [(3, 20, 60, -0.7), (8, 121, 128, 2.5), (11, 70, 140, 0.5)]
+
+
+def profile(samples, n_chromosomes=12, n_each=300):
+    """`samples` gives each sample's events."""
+    chromosomes = np.repeat(np.arange(1, n_chromosomes + 1), n_each)
+    positions = np.tile(np.arange(1, n_each + 1) * SPACING, n_chromosomes)
+    rng, columns = np.random.default_rng(0), {"chromosome": chromosomes, "position": positions}
+    for name, events in samples.items():
+        values = rng.normal(0, 0.05, len(positions))
+        for chromosome, first, last, level in events:
+            values[(chromosomes == chromosome) & (positions >= first * 1e6) & (positions <= last * 1e6)] += level
+        columns[name] = values.round(4)
+    return pl.DataFrame(columns)
+
+
+def tumour(name="T1"):
+    return profile({name: EVENTS})
+
+
+def as_file(table, name="input.tsv"):
+    content = table if isinstance(table, bytes) else table.write_csv(separator="\t").encode()
+    return {"name": name, "mimeType": "text/plain", "buffer": content}
+
+
+def submit(http, table, route="segmentations", filename="input.tsv", wait=0, **options):
+    files = {"file": (filename, as_file(table)["buffer"])}
+    return http.post(f"/v1/{route}", params={"wait": wait}, files=files, data=options).raise_for_status().json()
+
+
+def finished_job(http, table, route="segmentations", **options):
+    job = submit(http, table, route, wait=110, **options)
+    assert job["status"] == "succeeded", job
+    return job["id"]
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def rows(page, table):
+    return page.get_by_role("table", name=table, exact=True).locator("tbody tr")
+
+
+def figure(page, label):
+    return page.locator(".figures > div", has=page.get_by_text(label, exact=True)).locator("dd")
+
+
+def choose_files(page, *files):
+    with page.expect_file_chooser() as chooser:
+        button(page, "Choose files").click()
+    chooser.value.set_files(list(files))
+
+
+def expect_plot(page, caption="Drag to zoom"):
+    expect(page.locator(".under-chart")).to_contain_text(caption)
+    expect(page.locator(".genome .chart:not([aria-busy]) canvas").last).to_be_visible()
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        button(page, label).click()
+    return started.value
