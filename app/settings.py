@@ -12,7 +12,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SEGFOLD_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
     database_url: str = "sqlite:///segfold.db"
-    max_upload_mb: PositiveFloat = 2048
+    max_upload_mb: PositiveFloat = 2000
     max_json_mb: PositiveFloat = 128
     max_queued_jobs: PositiveInt = 10_000
     requests_per_minute: PositiveInt = 60_000

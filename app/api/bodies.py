@@ -117,7 +117,7 @@ def validate(model: type[Model], fields: Mapping[str, Any], *, strict: bool = Fa
 
 def _limited(request: Request, megabytes: float, subject: str) -> Request:
     """The same request, which fails as soon as its body is known to be too long."""
-    allowed = megabytes * 2**20
+    allowed = megabytes * 10**6
     too_long = LimitError(f"{subject} may be {megabytes:g} MB at most.")
     if int(request.headers.get("content-length", 0)) > allowed:
         raise too_long

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from segfold.app.formats.documents import SegmentedSamples
+from segfold.app.formats.readers.genomes import canonical_build
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
 from segfold.core.chromosomes import bare_name
 
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")
-_SAME_BUILD = {"grch38": "hg38", "grch37": "hg19", "ncbi36": "hg18", "grcm38": "mm10", "grcm39": "mm39"}
 
 
 class Region(NamedTuple):
@@ -67,6 +67,7 @@ def overlapping(
 
 @lru_cache(maxsize=4096)
 def _track(project: str, genome: str, chromosome: str, call: str) -> int:
-    build = _SAME_BUILD.get(genome.lower(), genome.lower())
     name = bare_name(chromosome).upper()
-    return int.from_bytes(digest(project, build, "MT" if name == "M" else name, call)[:8], signed=True)
+    return int.from_bytes(
+        digest(project, canonical_build(genome), "MT" if name == "M" else name, call)[:8], signed=True
+    )

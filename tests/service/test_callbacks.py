@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,8 +12,8 @@ import pytest
 from segfold.app.jobs.callbacks import require_allowed
 from segfold.app.settings import Settings
 from segfold.core.errors import InputError
-from tests.service.examples import processes_that, profile, refreshed, refused, submit
-from tests.service.processes import eventually
+from tests.service.examples import processes_that, profile, profile_file, refreshed, refused, submit
+from tests.service.processes import PROJECT, eventually
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -62,6 +63,18 @@ def test_failed_and_cancelled_jobs_call_back_too(http, shared_lab, receiver):
     http.post(cancelled["links"]["cancel"])
     settled(http, cancelled)
     assert [json.loads(body)["type"] for _, _, body in receiver.calls] == ["job.failed", "job.cancelled"]
+
+
+def test_the_lims_example_in_the_docs(http, receiver, tmp_path):
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", (PROJECT / "docs/api.md").read_text(), re.S)[1], example)
+    lims = example["Arrays"](http.base_url, http.headers["authorization"].split()[1])
+    path = tmp_path / "array.tsv"
+    path.write_bytes(profile_file("A"))
+    assert lims.submit("order-9", path, receiver.url) == lims.submit("order-9", path, receiver.url)
+    ((_, headers, body),) = eventually(lambda: receiver.calls)
+    order, table = lims.on_callback(body, dict(headers))
+    assert (order, table.split()[:2]) == ("order-9", ["ID", "chrom"])
 
 
 def test_a_callback_survives_a_restart_and_is_given_up_in_the_end(lab, receiver):

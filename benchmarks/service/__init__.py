@@ -1,0 +1,1 @@
+"""The service on loopback, on SQLite and on PostgreSQL."""
