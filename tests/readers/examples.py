@@ -137,7 +137,10 @@ PROFILES = {
         "IGV .igv", "LGG", None, BINS,
     ),
     "qdnaseq-bed": (
-        tsv('track name="LGG" description="copynumber"', *(f"{c}|{s - 1}|{e}|{f}|{v}|+" for f, c, s, e, v in QDNASEQ_ROWS)),
+        tsv(
+            'track name="LGG" description="copynumber"',
+            *(f"{c}|{s - 1}|{e}|{f}|{v}|+" for f, c, s, e, v in QDNASEQ_ROWS),
+        ),
         "BED", "LGG", None, BINS,
     ),
     "igv": (
@@ -145,7 +148,10 @@ PROFILES = {
         "IGV .igv", "T", None, BINS,
     ),
     "igv-cn": (
-        tsv("SNP|Chromosome|PhysicalPosition|T|T Call", "a|1|100|2.828427|AB", "b|1|200|1|AA", "c|X|100|2|AA", "d|0|0|2|AA"),
+        tsv(
+            "SNP|Chromosome|PhysicalPosition|T|T Call",
+            "a|1|100|2.828427|AB", "b|1|200|1|AA", "c|X|100|2|AA", "d|0|0|2|AA",
+        ),
         "IGV .cn", "T", None, POINTS,
     ),
     "bedgraph": (
@@ -154,13 +160,19 @@ PROFILES = {
         "bedGraph", "T", "mm10", CHR_BINS,
     ),
     "long": (
-        tsv("Sample|Chrom|Pos|LRR|BAF", "T|X|101|0|0.5", "T|1|201|-1|0.1", "T|1|101|0.5|1"), "long table", "T", None, POINTS,
+        tsv(
+            "Sample|Chrom|Pos|LRR|BAF", "T|X|101|0|0.5", "T|1|201|-1|0.1", "T|1|101|0.5|1",
+        ),
+        "long table", "T", None, POINTS,
     ),
     "wide": (
-        tsv("Probe ID|Chromosome|Start (bp)|Stop (bp)|GC|T", "a|1|101|200|0.4|0.5", "b|1|201|300|0.5|-1", "c|X|101|200|0.6|0"),
+        tsv(
+            "Probe ID|Chromosome|Start (bp)|Stop (bp)|GC|T",
+            "a|1|101|200|0.4|0.5", "b|1|201|300|0.5|-1", "c|X|101|200|0.6|0",
+        ),
         "wide table", "T", None, BINS,
     ),
-    "loci": (tsv("region|T", "chr1:101-200|0.5", "chr1:201-300|-1", "chrX:101-200|0"), "wide table", "T", None, CHR_BINS),
+    "loci": (tsv("region|T", "1:101-200|0.5", "1:201-300|-1", "X:101-200|0"), "wide table", "T", None, BINS),
 }  # fmt: skip
 
 # Each tool's table, and the format and column that it must give. The p-values are 0.01, missing and 1.
@@ -179,7 +191,10 @@ P_VALUES = {
         "PLINK 1", "P",
     ),
     "plink2": (
-        tsv("#CHROM|POS|ID|TEST|OBS_CT|P|ERRCODE", "1|100|g1|ADD|9|0.01|.", "1|200|g2|ADD|9|NA|CONST", "X|5|g3|ADD|9|1|."),
+        tsv(
+            "#CHROM|POS|ID|TEST|OBS_CT|P|ERRCODE",
+            "1|100|g1|ADD|9|0.01|.", "1|200|g2|ADD|9|NA|CONST", "X|5|g3|ADD|9|1|.",
+        ),
         "PLINK 2", "P",
     ),
     "plink2-log10": (

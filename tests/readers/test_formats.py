@@ -125,6 +125,11 @@ def test_agilent_reports_its_dyes_and_what_it_dropped():
     assert len(profile(AGILENT, keep_flagged=True).starts) == 5
 
 
+def test_replicate_spots_are_kept():
+    read = profile(AGILENT + AGILENT[AGILENT.index("DATA\t1\t") :].replace("\t0.2\t", "\t0.3\t"))
+    assert probes(read) == sorted(CHR_BINS * 2)
+
+
 def test_a_dye_swap_is_inverted():
     read = profile(AGILENT, invert=True)
     assert numbers(read.values[0]) == [-0.5, 1, 0]

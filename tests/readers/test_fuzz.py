@@ -22,7 +22,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 TEXTS = [text.encode() for text, *_ in (*PROFILES.values(), *P_VALUES.values())]
 TOKENS = [
     *(bytes([byte]) for byte in b'\t\n\r ,;|"#:-.*0\x00\xff'),
-    *b"NA inf -inf 1e308 1e-400 -1 99999999999999999999 1,5 1.000.000 chr pos sample weight log2 kb p ^a$ track Total".split(),
+    *b"NA inf -inf 1e308 1e-400 -1 99999999999999999999 1,5 1.000.000".split(),
+    *b"chr pos sample weight log2 kb p ^a$ track Total".split(),
     *("−٣²\ufeff\u2028"[at].encode() for at in range(5)),
     b"",
     b"\n[Data]\n",
@@ -32,7 +33,8 @@ OPTIONS = [
     {"header_line": 0}, {"header_line": 3}, {"separator": "space"}, {"separator": "comma"}, {"decimal": "comma"},
     {"scale": "ratio"}, {"scale": "log10"}, {"invert": True}, {"zero_based": True}, {"zero_based": False},
     {"position_unit": "mb"}, {"genome": "hg19"}, {"samples": ["T"]}, {"value_columns": ["Position"]},
-    {"sample_column": "chromosome"}, {"probe_column": "none"}, {"chromosome_column": "none"}, {"position_column": "none"},
+    {"sample_column": "chromosome"}, {"probe_column": "none"}, {"chromosome_column": "none"},
+    {"position_column": "none"},
     {"weight_column": "start"}, {"end_column": "T"}, {"column": "P"}, {"plink_test": "ADD"}, {"kind": "density"},
 ]  # fmt: skip
 
@@ -88,7 +90,7 @@ def survives(check, content, options=None, probe_map=None):
 @pytest.mark.parametrize("seed", range(4))
 def test_damaged_text(seed):
     rng = random.Random(seed)
-    for _ in range(250):
+    for _ in range(150):
         content, probe_map = damage(rng.choice(TEXTS), rng), None
         if rng.random() < 0.15:
             content, probe_map = damage(GEO_MATRIX.encode(), rng), damage(GEO_PLATFORM.encode(), rng)

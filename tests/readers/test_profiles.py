@@ -36,6 +36,10 @@ def test_usual_column_names(header):
     assert probes(profile(tsv(f"{header}|T", "1|5|0.5"))) == [("1", 5, 0.5)]
 
 
+def test_a_location_that_is_a_band_is_no_position():
+    assert probes(profile(tsv("chr|location|start|T", "1|1p36|5|0.5"))) == [("1", 5, 0.5)]
+
+
 def test_annotations_are_not_samples():
     unit = (NOISE + 1) / 2
     text = table(

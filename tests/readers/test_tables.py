@@ -132,6 +132,7 @@ def test_options_override_the_layout():
         (b"", "empty"),
         (b"\n \n", "empty"),
         (b"chr\tpos\tlog2\n", "no rows"),
+        ("chr\tpos\tlog2\n\u2028".encode(), "no rows"),
         (b"# a comment\n", "no rows"),
         (bytes(range(256)) * 10, "not text"),
         (b"\x1f\x8b\x08\x00damaged", "damaged"),

@@ -22,7 +22,7 @@ def test_an_adjusted_column_is_never_taken_unasked(name):
 
 @pytest.mark.parametrize("name", ["P", "p-value", "Pr(>|t|)", "UNADJ", "raw_p", "p_wald", "KO vs WT p-value"])
 def test_names_of_p_values(name):
-    assert p_values(f"id,{name},beta\na,0.25,0.5\n").values.tolist() == [0.25]
+    assert p_values(f"ps,{name},beta\n1,0.25,0.5\n").values.tolist() == [0.25]
 
 
 @pytest.mark.parametrize("names", ["p_wald|p_lrt", "p|pvalue", "first|second"])
@@ -161,5 +161,7 @@ def test_inspection_shows_enough_to_correct_a_file():
     assert (corrected.n_values, corrected.chromosomes) == ({"T": 1}, ["1"])
 
 
-def test_every_read_option_is_described():
-    assert all(field.description for field in InspectOptions.model_fields.values())
+def test_every_read_option_is_described_and_documented(pytestconfig):
+    manual = (pytestconfig.rootpath / "docs" / "inputs.md").read_text(encoding="utf-8")
+    for name, field in InspectOptions.model_fields.items():
+        assert field.description and f"`{name}`" in manual, name

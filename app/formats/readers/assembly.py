@@ -9,7 +9,7 @@ from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, scales
 from segfold.app.formats.readers.coordinates import Coordinates
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.genomes import is_same_build, sex_chromosome_numbers
+from segfold.app.formats.readers.genomes import canonical_build, sex_chromosome_numbers
 from segfold.app.formats.readers.messages import listed
 from segfold.app.formats.readers.numbers import Complaint
 from segfold.app.formats.readers.probes import Probes, in_order, widen
@@ -34,7 +34,7 @@ def assemble(
     limits.check_limit(len(report.samples), limits.MAX_SAMPLES, "samples")
     limits.check_limit(max(map(len, report.samples)), limits.MAX_NAME_LENGTH, "characters in a sample's name")
     report.genome = options.genome or dialect.genome
-    if options.genome and dialect.genome and not is_same_build(options.genome, dialect.genome):
+    if options.genome and dialect.genome and canonical_build(options.genome) != canonical_build(dialect.genome):
         report.notes.append(f"The header says {dialect.genome}, but `genome` says {options.genome}.")
     report.zero_based = probes.places.zero_based
     if dialect.dyes:
@@ -94,9 +94,7 @@ def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport
             "Chromosome " + ", ".join(f"{number} was read as {name}" for number, name in renamed.items()) + "."
         )
     elif report.genome is None and "23" in spellings and not spellings.keys() & {"26", "X", "Z"}:
-        report.notes.append(
-            "Chromosome 23 keeps its label and counts as an autosome. With a human `genome` it is read as X."
-        )
+        report.notes.append("Chromosome 23 keeps its label. With a human `genome` it is read as X.")
     labels = sorted(set(names.values()), key=natural_key)
     ranks = {label: rank for rank, label in enumerate(labels)}
     codes = np.array([ranks[names[bare_name(label)]] for label in places.labels], dtype=np.int32)

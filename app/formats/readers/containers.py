@@ -97,9 +97,12 @@ def _convert(content: bytes, kind: str, sheet: str | None, allowed: int) -> byte
         with suppress(BrokenPipeError), child.stdin:
             child.stdin.write(converter.request_line(sheet))
             child.stdin.write(content)
-        output = child.stdout.read(allowed + 1)
-        if len(output) > allowed:
+        received = BytesIO()
+        while received.tell() <= allowed and (chunk := child.stdout.read(_CHUNK)):
+            received.write(chunk)
+        if received.tell() > allowed:
             child.kill()
+    output = received.getvalue()
     limits.check_unpacked(len(output), allowed)
     if child.returncode == 0:
         return output

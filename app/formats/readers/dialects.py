@@ -143,7 +143,7 @@ def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
         by_ucsc = _has(table, "chromstart", "chromend") or (
             {"bed", "bedgraph", "bg"} & set(suffixes[-2:]) and table.with_key("end")
         )
-        return Dialect("BED", zero_based=True) if by_ucsc else None
+        return Dialect("BED", zero_based=True) if by_ucsc or _in_header(table, "type=bedGraph") else None
     if len(names) < 3 or not _are_whole(table.top(names[1])):
         return None
     roles = {"chromosome": names[0], "position": names[1]}

@@ -41,14 +41,14 @@ def build_in(lines: Iterable[str]) -> str | None:
             measured = _BUILD_BY_LENGTH.get(length[1])
         if _SPEAKS_OF_BUILD.search(line.lower()):
             named += _BUILD.findall(line)
-    if len({_SAME_BUILD.get(build, build) for build in named}) != 1:
+    if len(set(map(canonical_build, named))) != 1:
         return measured
     return str(next((build for build in named if build not in _SAME_BUILD), named[0]))
 
 
-def is_same_build(one: str, other: str) -> bool:
-    aliases = {name.lower(): build for name, build in _SAME_BUILD.items()}
-    return aliases.get(one.lower(), one.lower()) == aliases.get(other.lower(), other.lower())
+def canonical_build(name: str) -> str:
+    """One lower-case name for a build, so that GRCh37 is hg19."""
+    return next((build for alias, build in _SAME_BUILD.items() if alias.lower() == name.lower()), name.lower())
 
 
 def tidy_label(label: str | None) -> str | None:

@@ -112,7 +112,7 @@ def _find_header(rows: list[list[str]], width: int) -> int | None:
     """The row that has usual names, or words above columns of numbers. Samples may be named by numbers."""
     lower = [row for row in rows[len(rows) // 2 :] if len(row) == width]
     numeric = [at for at in range(min(width, 200)) if holds_numbers([row[at] for row in lower[-8:]])]
-    best, best_score, seen_data = None, 0, False
+    best, best_score, seen_data, is_certain = None, 0, False, False
     for at, row in enumerate(rows):
         if 2 * len(row) < width or (at and row == rows[at - 1]):
             continue
@@ -126,8 +126,10 @@ def _find_header(rows: list[list[str]], width: int) -> int | None:
         is_header = n_names > 0 if seen_data else n_names > 0 or (fits and n_words > n_numbers)
         score = 2 * n_names + min(n_words, len(numeric)) + fits
         if is_header and score >= best_score + seen_data:
-            best, best_score = at, score
+            best, best_score, is_certain = at, score, fits and n_names > 1
         seen_data |= not is_header and len(row) == width and n_numbers > len(numeric) // 2
+        if seen_data and is_certain:
+            break
     return best
 
 

@@ -11,9 +11,11 @@ from segfold.app.formats.readers import vocabulary
 from segfold.app.formats.readers.categories import has_repeats
 from segfold.app.formats.readers.coordinates import Coordinates, read_coordinates
 from segfold.app.formats.readers.dialects import TABLE, Dialect, recognise
+from segfold.app.formats.readers.digests import start_digest
 from segfold.app.formats.readers.messages import listed
 from segfold.app.formats.readers.roles import find_coordinates
 from segfold.app.formats.readers.table import Table
+from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Flags, Integers
 from segfold.core.errors import InputError
 
@@ -24,21 +26,24 @@ class Mapped:
 
     coordinates: Coordinates
     unusable: dict[str, Flags]
-    columns: dict[str, str]
     genome: str | None
-    notes: list[str]
 
 
-def map_probes(names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...]) -> Mapped:
+def map_probes(
+    names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...], report: InputReport
+) -> Mapped:
+    """Adds to `report` how the map was read."""
     try:
-        return _map_probes(_stripped(names), source, options, unplaced)
+        return _map_probes(_stripped(names), source, options, unplaced, report)
     except InputError as error:
-        raise type(error)(
-            f"In the probe map: {error}", field=error.field or "probe_map", line=error.line, column=error.column
-        ) from error
+        message, field = f"In the probe map: {error}", error.field or "probe_map"
+        raise type(error)(message, field=field, line=error.line, column=error.column) from error
 
 
-def _map_probes(names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...]) -> Mapped:
+def _map_probes(
+    names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...], report: InputReport
+) -> Mapped:
+    digest = start_digest(source.content)
     table = Table(source, TableOptions())
     dialect = _plink_map(table) or recognise(table)
     dialect = replace(dialect, unplaced=dialect.unplaced or unplaced)
@@ -61,8 +66,10 @@ def _map_probes(names: pl.Series, source: Source, options: ProfileReadOptions, u
             f"and the map has {listed(frame[key].drop_nulls().head(3))}."
         )
     unusable = {"not in the probe map": rows < 0, "several places in the probe map": conflicting}
-    used = {f"probe map {role}": name for role, name in {"probe": key, **roles}.items()}
-    return Mapped(places.take(rows), unusable, used, dialect.genome or _manifest_build(table), table.notes)
+    report.columns |= {f"probe map {role}": name for role, name in {"probe": key, **roles}.items()}
+    report.notes += [f"In the probe map: {note}" for note in table.notes]
+    report.probe_map_sha256 = digest()
+    return Mapped(places.take(rows), unusable, dialect.genome or _manifest_build(table))
 
 
 def _stripped(names: pl.Series) -> pl.Series:

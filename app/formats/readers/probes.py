@@ -88,17 +88,21 @@ def _as_blocks(probes: Probes, n_samples: int) -> Probes | None:
 
 def _as_union(probes: Probes, n_samples: int) -> Probes:
     """Nothing pairs one sample's repeats of a probe with another's, so they are paired in the order of their values."""
+    assert probes.owners is not None
     identities = probes.identities()
-    rows = identities.with_columns(owner=probes.owners)
-    repeat = pl.col("value").rank("ordinal").over(rows.columns) if rows.n_unique() < rows.height else pl.lit(1)
-    rows = rows.with_columns(value=probes.values[0]).with_columns(repeat=repeat).with_row_index("row")
-    first_rows = rows.select(pl.col("row").min().over([*identities.columns, "repeat"])).to_series().to_numpy()
-    is_first = first_rows == np.arange(len(first_rows))
-    n_probes = int(np.count_nonzero(is_first))
+    rows = identities.with_columns(owner=probes.owners, value=probes.values[0])
+    order = rows.select(pl.arg_sort_by(rows.columns)).to_series().to_numpy()
+    differs = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
+    starts_probe = identities.rechunk()[order].select(differs).to_series().to_numpy()
+    owners, at = probes.owners[order], np.arange(len(order))
+    repeats = at - np.maximum.accumulate(at * (starts_probe | (owners != np.roll(owners, 1))))
+    n_copies = np.maximum.reduceat(repeats, np.flatnonzero(starts_probe)) + 1
+    n_probes = int(n_copies.sum())
     limits.check_limit(n_samples * n_probes, limits.MAX_VALUES, "values, counting each sample's missing probes")
     values = np.full((n_samples, n_probes), np.nan)
-    values[probes.owners, (np.cumsum(is_first) - 1)[first_rows]] = probes.values[0]
-    return replace(probes.take(is_first), values=values, owners=None)
+    first_copies = np.cumsum(n_copies) - n_copies
+    values[owners, first_copies[np.cumsum(starts_probe) - 1] + repeats] = probes.values[0][order]
+    return replace(probes.take(np.repeat(order[starts_probe], n_copies)), values=values, owners=None)
 
 
 def in_order(probes: Probes, keep: Flags) -> tuple[Probes, int]:
@@ -128,8 +132,9 @@ def in_order(probes: Probes, keep: Flags) -> tuple[Probes, int]:
 
 
 def _order_of_ties(ties: Probes) -> Integers:
-    rank = ties.identities().select(pl.struct(pl.all()).rank("dense")).to_series().to_numpy()
-    return np.lexsort((*([] if ties.weights is None else [ties.weights]), *ties.values[::-1], rank))
+    numbers = [*ties.values, *([] if ties.weights is None else [ties.weights])]
+    columns = ties.identities().hstack([pl.Series(str(at), row) for at, row in enumerate(numbers)])
+    return columns.select(pl.arg_sort_by(columns.columns)).to_series().to_numpy()
 
 
 def _sort(keys: Integers) -> tuple[Integers, Integers]:

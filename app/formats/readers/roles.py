@@ -49,9 +49,9 @@ def find_coordinates(table: Table, dialect: Dialect, options: ProfileReadOptions
     if chromosome and holds_loci(table, chromosome) and not options.position_column:
         return CoordinateColumns(chromosome)
     end = column_for("end", table, dialect, options.end_column)
-    position = dialect.roles.get("position") if options.position_column is None else None
-    for role in ("start", "position") if end else ("position", "start"):
-        position = position or column_for(role, table, dialect, options.position_column, "position")
+    position = _position_column(
+        table, dialect, options.position_column, ("start", "position") if end else ("position", "start")
+    )
     if chromosome and position and not holds_loci(table, position):
         return CoordinateColumns(chromosome, position, end)
     # An array's first rows may all be controls, so a telling name is enough.
@@ -59,6 +59,16 @@ def find_coordinates(table: Table, dialect: Dialect, options: ProfileReadOptions
         name for name in (*vocabulary.all_for(["locus"], table.keys), *table.names[:20]) if holds_loci(table, name)
     ]
     return CoordinateColumns(loci[0]) if loci else None
+
+
+def _position_column(table: Table, dialect: Dialect, given: str | None, roles: tuple[str, str]) -> str | None:
+    if given is not None or "position" in dialect.roles:
+        return column_for("position", table, dialect, given)
+    first = column_for(roles[0], table, dialect, None, "position")
+    # `Location` may hold a cytoband.
+    if first and table.looks_numeric(first) is not False:
+        return first
+    return column_for(roles[1], table, dialect, None, "position") or first
 
 
 def holds_loci(table: Table, name: str) -> bool:

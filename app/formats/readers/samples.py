@@ -33,7 +33,7 @@ def split_names(wanted: list[str], known: Collection[str]) -> list[str]:
 def find_value_columns(
     table: Table, dialect: Dialect, options: ProfileReadOptions, taken: set[str]
 ) -> tuple[list[str], bool]:
-    """The columns, and whether they are only what is left over, so that their cells must bear them out."""
+    """The columns, and whether they were found by elimination."""
     if options.value_columns:
         wanted = split_names(options.value_columns, set(table.names))
         return list(dict.fromkeys(table.find(name, "value_columns") for name in wanted)), False
@@ -71,9 +71,9 @@ def _holds_words(table: Table, name: str) -> bool:
     return table.looks_numeric(name) is False and not all(re.match(r"[-+(]?\d", cell) for cell in table.top(name)[:20])
 
 
-def ambiguous_values(candidates: list[str]) -> InputError:
+def ambiguous_values(candidates: list[str], advice: str = "") -> InputError:
     return InputError(
-        f"Several columns could hold the values: {listed(candidates)}. Choose with `value_columns`.",
+        f"Several columns could hold the values: {listed(candidates)}. Choose with `value_columns`.{advice}",
         field="value_columns",
     )
 

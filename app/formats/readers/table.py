@@ -55,6 +55,7 @@ class Table:
         self._places = {name: at for at, name in enumerate(self.names)}
         self._layout, self._text = layout, text
         self._kept_rows: pl.Series | None = None
+        self._numeric: dict[str, bool | None] = {}
         self._n_lines: int | None = None
         self._quote: str | None = None
 
@@ -72,7 +73,9 @@ class Table:
         return [row[self._places[name]] for row in self.top_rows]
 
     def looks_numeric(self, name: str) -> bool | None:
-        return holds_numbers(self.top(name)[:20])
+        if name not in self._numeric:
+            self._numeric[name] = holds_numbers(self.top(name)[:20])
+        return self._numeric[name]
 
     def with_key(self, *keys: str) -> list[str]:
         return [name for name, key in self.keys.items() if key in keys]

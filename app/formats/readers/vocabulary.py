@@ -62,7 +62,7 @@ _SAMPLE_AND_MEASURE = re.compile(
 _DERIVED = re.compile(r"(?i)weighted|smooth(?:ed)?|seg(?:ment|mented)?|fitted|mean|median|error|sd|se|p[ ._]?value")
 
 P_VALUE = re.compile(
-    r"(?:raw|unadj|unadjusted|uncorrected|nominal|nom)?p(?:val|value)?s?(?:raw|unadj|unadjusted|nominal)?|unadj|pr(?:t|z|f|chi|chisq)"
+    r"(?:raw|unadj|unadjusted|uncorrected|nominal|nom)?p(?:vals?|values?)?(?:raw|unadj|unadjusted|nominal)?|unadj|pr(?:t|z|f|chi|chisq)"
 )
 LOG_P_VALUE = re.compile(r"(?:neg|minus|m|n)?log(?:10)?p(?:val|value)?")
 ADJUSTED = re.compile(
@@ -103,11 +103,11 @@ def is_annotation(name: str, has_negative_fractions: bool = False) -> bool:
 
 def sample_in(name: str) -> str | None:
     """The sample's part of a name that also says that the column holds log-ratios."""
-    if any(pattern.fullmatch(key(name)) for pattern in _ROLE_PATTERNS["value"]):
-        return None
     match = _SAMPLE_AND_MEASURE.fullmatch(name)
-    sample = match and match[match.lastindex or 0]
-    return sample if sample and not _DERIVED.fullmatch(sample) else None
+    if not match or best_for("value", {name: key(name)}):
+        return None
+    sample = match[match.lastindex or 0]
+    return None if _DERIVED.fullmatch(sample) else sample
 
 
 def p_value_columns(keys: dict[str, str]) -> list[str]:
