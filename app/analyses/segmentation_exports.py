@@ -1,14 +1,14 @@
 """The files that a segmentation can be saved as. polars and matplotlib load only for the formats that need them."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, BinaryIO
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
+from segfold.app.analyses.plot_exports import plot_exports
 from segfold.app.formats.datasets import Profile
 from segfold.app.formats.documents import SegmentedSamples
 from segfold.app.formats.writers import segments, tracks, vcf
-from segfold.app.formats.writers.media import IMAGES, TEXT, TSV, XLSX
+from segfold.app.formats.writers.media import TEXT, TSV, XLSX
 
 LoadProfile = Callable[[], Profile]
 
@@ -51,8 +51,5 @@ EXPORTS: dict[str, Export[Profile, Any]] = {
     "tsv": _from_result("Table of segments", ".tsv", TSV, segments.write_segment_table),
     "xlsx": _from_result("Excel workbook", ".xlsx", XLSX, _write_workbook),
     "probes": Export("Table of probes", ".probes.tsv", TSV, _write_probes),
-    **{
-        name: Export(f"Plot ({name.upper()})", f".{name}", media_type, partial(_write_plot, name))
-        for name, media_type in IMAGES.items()
-    },
+    **plot_exports(_write_plot),
 }

@@ -89,7 +89,9 @@ def test_columns_may_be_named_like_patterns_or_not_at_all():
 
 
 @pytest.mark.parametrize("text", ["\t1", "1\n", "=1", "-1+A1"])
-def test_a_column_of_numbers_hides_nothing(text):
+@pytest.mark.parametrize("part_rows", [1, 2])
+def test_a_column_of_numbers_hides_nothing(text, part_rows, monkeypatch):
+    monkeypatch.setattr(tables, "_PART_ROWS", part_rows)
     assert as_tsv(pl.DataFrame({"a": ["1", text]})) == f"a\n1\n{safe_text(text)}\n"
 
 

@@ -16,7 +16,7 @@ EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767
 _PLAIN = r"^(?:[0-9A-Za-z_.][ -~]*|-[0-9.]+(?:[eE][+-]?[0-9]+)?)$"
-_MANY_ROWS = 50_000
+_PART_ROWS = 250_000
 _WIDEST_COLUMN = 60
 _ROWS_MEASURED = 200
 
@@ -25,8 +25,7 @@ def write_tsv(frame: pl.DataFrame, out: BinaryIO, *, header: bool = True, decima
     """Missing values become NA. Floats keep every digit unless `decimals` is given."""
     if header:
         write_rows([safe_labels(frame.columns)], out)
-    columns = _numbered(frame).get_columns()
-    safe = pl.DataFrame(map_in_threads(_safe_column, columns, None if frame.height > _MANY_ROWS else 1))
+    safe = pl.DataFrame([_safe_column(column) for column in _numbered(frame)])
     if decimals is not None:
         # Several times quicker than polars' `float_precision`.
         safe = safe.with_columns(pl.col(pl.Float64).round(decimals))
@@ -82,7 +81,9 @@ def _safe_column(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Enum):
         labels = pl.Series(column.name, safe_labels(column.dtype.categories.to_list()), dtype=pl.String)
         return labels.gather(column.to_physical())
-    if column.dtype != pl.String or _is_plain(column):
+    if column.dtype != pl.String:
+        return column
+    if all(map_in_threads(_is_plain, [column.slice(at, _PART_ROWS) for at in range(0, len(column), _PART_ROWS)])):
         return column
     column = column.str.replace_all(BREAKS, " ")
     formulas = column.str.contains(FORMULA) & ~column.str.contains(HARMLESS)
