@@ -23,15 +23,18 @@ _CLOCK = """
 for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => (window.began = event.timeStamp), true);
 const frame = () => new Promise(requestAnimationFrame);
 window.timeUntil = async (isDone) => {
-  do await frame();
-  while (!isDone() || !document.querySelector(".chart canvas") || document.querySelector(".chart[aria-busy]"));
+  const deadline = performance.now() + 20000;
+  do {
+    await frame();
+    if (performance.now() > deadline) throw new Error("the page did not change");
+  } while (!isDone() || !document.querySelector(".chart canvas") || document.querySelector(".chart[aria-busy]"));
   await frame();
   return performance.now() - (window.began ?? 0);
 };
 window.timing = timeUntil(() => true);
 """
 _AWAIT_CHANGE = """() => {
-  const state = () => location.hash + document.querySelector("main").textContent;
+  const state = () => location.hash + document.querySelectorAll("[aria-sort]").length;
   const before = state();
   window.timing = timeUntil(() => state() !== before);
 }"""

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from segfold.core.arrays import Floats, Integers
 
-# Rows are equal steps of arcsinh(log2 ratio): 0.025 high around 0, and higher further out, up to ±32.
-_ROW_HEIGHT = 0.025
-_ROWS_EACH_WAY = 166
+# Rows are equal steps of v / (4 + |v|): 0.025 high around 0 and higher further out, so that every value has one.
+_KNEE = 4
+_ROWS_EACH_WAY = 160
 _N_ROWS = 2 * _ROWS_EACH_WAY + 1
-_BLOCK = 1 << 16
+_BLOCK = 1 << 15
 
 
 def thin(places: Floats, values: NDArray[np.floating[Any]], n_columns: int) -> tuple[Integers, Integers]:
@@ -27,8 +27,9 @@ def thin(places: Floats, values: NDArray[np.floating[Any]], n_columns: int) -> t
     keepers = np.zeros_like(counts)
     for first in range(0, len(places), _BLOCK):
         block = slice(first, first + _BLOCK)
-        rows = (np.arcsinh(values[block]) / _ROW_HEIGHT + (_ROWS_EACH_WAY + 0.5)).clip(0, _N_ROWS - 1)
-        cells = ((places[block] - places[0]) * columns_per_base).astype(np.int64) * _N_ROWS + rows.astype(np.int64)
+        rows = values[block] / (np.abs(values[block]) + _KNEE) * _ROWS_EACH_WAY + (_ROWS_EACH_WAY + 0.5)
+        columns = (places[block] - places[0]) * columns_per_base
+        cells = (columns.astype(np.int32) * _N_ROWS + rows.astype(np.int32)).astype(np.intp)
         np.add.at(counts, cells, 1)
         keepers[cells] = np.arange(first, first + len(cells))
     occupied = np.flatnonzero(counts)

@@ -4,9 +4,7 @@ import { readAddress } from "./common/address.js";
 import { get } from "./common/api.js";
 import { button, el, fill, problemNote } from "./common/dom.js";
 import { forgetKey } from "./common/key.js";
-import { jobList } from "./jobs/list.js";
 import { showJob } from "./jobs/page.js";
-import { uploadPanel } from "./upload/panel.js";
 
 const main = document.querySelector("main");
 let leaving = new AbortController();
@@ -24,6 +22,8 @@ async function showView() {
       fill(main, el("p.loading", "Loading…"));
       await showJob(main, address, signal);
     } else {
+      const [{ uploadPanel }, { jobList }] = await Promise.all([import("./upload/panel.js"), import("./jobs/list.js")]);
+      signal.throwIfAborted();
       uploads ??= uploadPanel();
       fill(main, uploads, jobList(signal));
     }

@@ -1,6 +1,5 @@
 """The route that feeds the plots, and its thinning."""
 
-import math
 from collections import Counter
 
 import numpy as np
@@ -14,7 +13,7 @@ from tests.web.examples import finished_job, submit, tumour
 
 def cell_of(place, value, places, n_columns):
     column = int((place - places[0]) * (n_columns / (places[-1] - places[0] + 1)))
-    return column, min(max(math.floor(math.asinh(value) / 0.025 + 0.5), -166), 166)
+    return column, round(160 * value / (4 + abs(value)))
 
 
 @pytest.mark.parametrize(("n", "n_columns"), [(0, 5), (1, 5), (500, 1), (70_000, 40)])

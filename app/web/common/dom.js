@@ -28,7 +28,11 @@ export function setAvailable(control, isAvailable) {
 }
 
 export function select(choices, attributes = {}) {
-  return el("select", attributes, choices.map(([value, label]) => el("option", { value }, label)));
+  return el(
+    "select",
+    attributes,
+    choices.map(([value, label]) => el("option", { value }, label)),
+  );
 }
 
 export function labelled(text, control) {
@@ -50,7 +54,10 @@ export function card(title, ...children) {
 /** A list of [term, value]. Those without a value are left out. */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return el("dl.facts", known.map(([term, value]) => el("div", el("dt", term), el("dd", value))));
+  return el(
+    "dl.facts",
+    known.map(([term, value]) => el("div", el("dt", term), el("dd", value))),
+  );
 }
 
 /** The server puts the names of options in backticks. */

@@ -33,7 +33,12 @@ function ask(reason) {
     };
     const dialog = openDialog(
       "This server needs a key",
-      el("p.muted", "Ask whoever runs it for your project's key. They make one with ", el("code", "segfold keys create"), "."),
+      el(
+        "p.muted",
+        "Ask whoever runs it for your project's key. They make one with ",
+        el("code", "segfold keys create"),
+        ".",
+      ),
       reason && problemNote(new Error(reason)),
       form(
         keep,

@@ -37,8 +37,21 @@ export function field(label, { input, list }, help = "") {
 function controlFor(schema, given) {
   if (schema.type === "array") return checklist();
   if (schema.type === "boolean" && "default" in schema) return checkbox(schema, given);
-  if (schema.type === "boolean") return menu([[true, "yes"], [false, "no"]], schema, given);
-  if (schema.enum) return menu(schema.enum.map((value) => [value, value]), schema, given);
+  if (schema.type === "boolean")
+    return menu(
+      [
+        [true, "yes"],
+        [false, "no"],
+      ],
+      schema,
+      given,
+    );
+  if (schema.enum)
+    return menu(
+      schema.enum.map((value) => [value, value]),
+      schema,
+      given,
+    );
   return textBox(schema, given);
 }
 
@@ -58,7 +71,11 @@ function menu(choices, schema, given) {
 function textBox(schema, given) {
   const list = el("datalist", { id: `choices-${++lastId}` });
   const input = el("input", { value: given, placeholder: schema.default, list: list.id, autocomplete: "off" });
-  const suggest = (choices) => fill(list, choices.map((value) => el("option", { value })));
+  const suggest = (choices) =>
+    fill(
+      list,
+      choices.map((value) => el("option", { value })),
+    );
   suggest(schema.anyOf?.flatMap((choice) => choice.enum ?? []) ?? []);
   return { input, list, suggest, value: () => input.value.trim() };
 }

@@ -10,6 +10,7 @@ export function readingFacts(report) {
   return facts([
     ["Format", report.format + (report.container ? ` (${report.container})` : "")],
     ["Rows", whole(report.n_rows)],
+    ["Header", report.header_line === 0 ? "none" : report.header_line > 1 && `line ${whole(report.header_line)}`],
     [samples.length > 1 ? counted(samples.length, "sample") : "Sample", listed(samples)],
     ["Scale", scale && (scale === "log2" ? scale : `${words(scale).toLowerCase()}, converted to log2`)],
     ["Ratio", report.ratio],
@@ -21,11 +22,15 @@ export function readingFacts(report) {
 
 /** The reader's assumptions, and the rows that it left out. */
 export function readingNotes(report) {
-  const dropped = Object.entries(report.dropped).map(([reason, count]) => `${counted(count, "row")} left out: ${reason}.`);
+  const dropped = Object.entries(report.dropped).map(
+    ([reason, count]) => `${counted(count, "row")} left out: ${reason}.`,
+  );
   return notices("note", [...report.notes, ...dropped]);
 }
 
 export function notices(kind, messages) {
   const items = messages.map((message) => el("li", prose(message)));
-  return items.length > 0 && el(`div.notice.${kind}`, el("strong", `${words(kind)}${items[1] ? "s" : ""}`), el("ul", items));
+  return (
+    items.length > 0 && el(`div.notice.${kind}`, el("strong", `${words(kind)}${items[1] ? "s" : ""}`), el("ul", items))
+  );
 }

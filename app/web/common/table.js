@@ -8,7 +8,14 @@ const BY_NAME = new Intl.Collator("en", { numeric: true });
 /** A column is { label, value(row), show?(value, row), numeric?, help? }. */
 export function plainTable(label, columns, rows) {
   const head = columns.map((column) => heading(column, column.label));
-  return frame(label, head, el("tbody", rows.map((row) => el("tr", cells(columns, row)))));
+  return frame(
+    label,
+    head,
+    el(
+      "tbody",
+      rows.map((row) => el("tr", cells(columns, row))),
+    ),
+  );
 }
 
 /** `decorate(tr, row)` is called for each row shown, and again by `refresh`. */
@@ -17,7 +24,12 @@ export function sortableTable(label, columns, { pageSize = 12, decorate = () => 
   let first = 0;
   let order = null;
   const body = el("tbody");
-  const head = columns.map((column) => heading(column, button(column.label, () => sortBy(column))));
+  const head = columns.map((column) =>
+    heading(
+      column,
+      button(column.label, () => sortBy(column)),
+    ),
+  );
   const pages = pager((step) => turnTo(first + step * pageSize));
 
   function sortBy(column) {

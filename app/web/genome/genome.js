@@ -16,7 +16,10 @@ export class Genome {
     for (const sample of samples.toSorted((a, b) => b.chromosomes.length - a.chromosomes.length)) {
       for (const { name, start, end } of sample.chromosomes) {
         const known = this.#byName.get(name) ?? { name, label: bare(name), start, end };
-        this.#byName.set(name, Object.assign(known, { start: Math.min(known.start, start), end: Math.max(known.end, end) }));
+        this.#byName.set(
+          name,
+          Object.assign(known, { start: Math.min(known.start, start), end: Math.max(known.end, end) }),
+        );
       }
     }
     this.chromosomes = [...this.#byName.values()];

@@ -15,7 +15,11 @@ export class Navigator {
   #onView;
   #request = new AbortController();
   #problem = el("div");
-  #box = el("input.region", { "aria-label": "Region", placeholder: "Region, such as chr8:120M-130M", spellcheck: "false" });
+  #box = el("input.region", {
+    "aria-label": "Region",
+    placeholder: "Region, such as chr8:120M-130M",
+    spellcheck: "false",
+  });
   #buttons;
   #controls;
 
@@ -25,9 +29,12 @@ export class Navigator {
     this.view = genome.whole;
     signal.addEventListener("abort", () => this.#request.abort());
     const jump = (span, label, name) => [span, button(label, () => this.show(span), { "aria-label": name })];
-    this.#buttons = genome.chromosomes.slice(0, MOST_BUTTONS).map((each) => jump(each, each.label, `Chromosome ${each.label}`));
+    this.#buttons = genome.chromosomes
+      .slice(0, MOST_BUTTONS)
+      .map((each) => jump(each, each.label, `Chromosome ${each.label}`));
     if (genome.chromosomes.length > 1) this.#buttons.unshift(jump(genome.whole, "All", "All chromosomes"));
-    const step = (sign, name, shift, factor) => button(sign, () => this.#move(shift, factor), { "aria-label": name, title: name });
+    const step = (sign, name, shift, factor) =>
+      button(sign, () => this.#move(shift, factor), { "aria-label": name, title: name });
     this.#controls = [
       form(() => this.showText(this.#box.value), this.#box, el("button", "Go")),
       el(
@@ -41,7 +48,11 @@ export class Navigator {
   /** The controls, with any others that belong beside them. */
   bars(...others) {
     return [
-      el("div.chromosomes", el("span.muted", "Chromosome"), this.#buttons.map(([, each]) => each)),
+      el(
+        "div.chromosomes",
+        el("span.muted", "Chromosome"),
+        this.#buttons.map(([, each]) => each),
+      ),
       el("div.toolbar", this.#controls, others),
       this.#problem,
     ];

@@ -37,7 +37,8 @@ export function genomeTrack(navigator, { view, paint, banded = true, ...settings
       }
       paint(pen);
       if (!banded) {
-        for (const { low } of wide.slice(1)) pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("border"));
+        for (const { low } of wide.slice(1))
+          pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("border"));
       }
     },
   });

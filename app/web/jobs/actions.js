@@ -52,6 +52,17 @@ function askFirst(title, content, confirm, act) {
     dialog.close();
     afterwards();
   };
-  const footer = el("div.dialog-foot", problem, el("div.actions", button("Cancel", () => dialog.close()), confirm));
-  const dialog = openDialog(title, form(() => attempt(problem, run), content, footer));
+  const footer = el(
+    "div.dialog-foot",
+    problem,
+    el(
+      "div.actions",
+      button("Cancel", () => dialog.close()),
+      confirm,
+    ),
+  );
+  const dialog = openDialog(
+    title,
+    form(() => attempt(problem, run), content, footer),
+  );
 }

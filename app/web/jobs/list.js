@@ -78,7 +78,11 @@ export function jobList(signal) {
     el("div.toolbar", { oninput: () => startOver(TYPING_MS) }, el("h2", "Jobs"), search, status, kind),
     listProblem,
     actionProblem,
-    frame("Jobs", HEADINGS.map((label) => el("th", { scope: "col" }, label)), body),
+    frame(
+      "Jobs",
+      HEADINGS.map((label) => el("th", { scope: "col" }, label)),
+      body,
+    ),
     pages.element,
   );
 }
@@ -98,7 +102,11 @@ function jobRow(job, problemPlace, onChanged) {
     el("td", KINDS[job.kind]),
     status,
     el("td", moment(job.created_at)),
-    el("td", cancel, action("Delete", () => askToDelete(job, onChanged))),
+    el(
+      "td",
+      cancel,
+      action("Delete", () => askToDelete(job, onChanged)),
+    ),
   );
   let shown;
   return (now) => {

@@ -2,12 +2,7 @@
 
 import { get } from "../common/api.js";
 import { attempt, button, el, fill, problemNote } from "../common/dom.js";
-import { densityView } from "../results/density.js";
 import { resultHeader } from "../results/frame.js";
-import { pi0View } from "../results/pi0.js";
-import { cohortView } from "../segmentation/cohort.js";
-import { showReport } from "../segmentation/report.js";
-import { sampleView } from "../segmentation/sample.js";
 import { cancelJob, isActive, statusBadge } from "./actions.js";
 
 const RETRY_MS = 2000;
@@ -19,23 +14,30 @@ export async function showJob(main, address, signal) {
   let job = await get(`/v1/jobs/${address.jobId}`, {}, signal);
   if (isActive(job)) job = await watch(main, job, signal);
   if (job.status !== "succeeded") {
-    const reason = job.error ? problemNote(new Error(job.error)) : el("p.muted", "Its input is kept: you can run it again.");
+    const reason = job.error
+      ? problemNote(new Error(job.error))
+      : el("p.muted", "Its input is kept: you can run it again.");
     fill(main, resultHeader(job), el("section.card", statusBadge(job), reason));
     return;
   }
+  const [{ show }, result] = await Promise.all([importView(job, address), resultOf(job, signal)]);
+  signal.throwIfAborted();
+  const sample = result.samples?.find(({ name }) => name === (address.sample ?? name));
+  if (result.samples && !sample) throw new Error(`This result has no sample “${address.sample}”.`);
+  await show(main, { job, result, sample, address, signal });
+}
+
+/** Only the view that is needed is loaded, while its result is on the way. Each exports `show`. */
+function importView({ kind, input }, { sample, report }) {
+  if (kind === "pi0") return import("../results/pi0.js");
+  if (kind === "density") return import("../results/density.js");
+  if (input.samples.length > 1 && sample == null) return import("../segmentation/cohort.js");
+  return report ? import("../segmentation/report.js") : import("../segmentation/sample.js");
+}
+
+async function resultOf(job, signal) {
   if (lastOpened.id !== job.id) lastOpened = { id: job.id, result: await get(job.links.result, {}, signal) };
-  const { result } = lastOpened;
-  const context = { job, result, address, signal };
-  if (job.kind !== "segmentation") {
-    fill(main, (job.kind === "pi0" ? pi0View : densityView)(context));
-  } else if (result.samples.length > 1 && address.sample == null) {
-    fill(main, cohortView(context));
-  } else {
-    const sample = result.samples.find(({ name }) => name === (address.sample ?? name));
-    if (!sample) throw new Error(`This result has no sample “${address.sample}”.`);
-    if (address.report) await showReport(main, context, sample);
-    else fill(main, sampleView(context, sample));
-  }
+  return lastOpened.result;
 }
 
 /** Shows the job's progress, and resolves with the job once it has ended. */

@@ -24,7 +24,9 @@ export function chart({ label, height, x, y, paint, describe, onDrag, onClick, s
   };
   const hooks = {
     draw: [() => draw(plot, paint)],
-    setCursor: [({ cursor: { left, top } }) => showTooltip(tooltip, plot, left >= 0 && describe?.(...pointAt(left, top)))],
+    setCursor: [
+      ({ cursor: { left, top } }) => showTooltip(tooltip, plot, left >= 0 && describe?.(...pointAt(left, top))),
+    ],
     setSelect: [
       ({ select: { left, width } }) => {
         plot.setSelect({ width: 0, height: 0 }, false);
@@ -45,11 +47,17 @@ export function chart({ label, height, x, y, paint, describe, onDrag, onClick, s
   let plot;
   // uPlot wants data, but the axes' ranges and the marks do not come from it.
   const corners = () => [x.range(), y.range()];
-  const observer = new ResizeObserver(([{ contentRect: { width } }]) => {
-    if (!width || width === plot?.width) return;
-    if (plot) plot.setSize({ width, height });
-    else plot = new uPlot({ ...options, width }, corners(), element);
-  });
+  const observer = new ResizeObserver(
+    ([
+      {
+        contentRect: { width },
+      },
+    ]) => {
+      if (!width || width === plot?.width) return;
+      if (plot) plot.setSize({ width, height });
+      else plot = new uPlot({ ...options, width }, corners(), element);
+    },
+  );
   observer.observe(element);
   signal.addEventListener("abort", () => {
     observer.disconnect();
@@ -65,7 +73,10 @@ export function chart({ label, height, x, y, paint, describe, onDrag, onClick, s
 
 /** Each key is [class of its swatch, text]. */
 export function legend(keys) {
-  return el("ul.legend", keys.map(([look, text]) => el("li", el(`span.swatch.${look}`), text)));
+  return el(
+    "ul.legend",
+    keys.map(([look, text]) => el("li", el(`span.swatch.${look}`), text)),
+  );
 }
 
 function scale({ range, log, downwards }) {
@@ -80,7 +91,8 @@ function axis({ range, log, downwards, title, ...own }, size) {
 
 /** uPlot's own stop at three decimals, where risks often have yet to differ. */
 function tickTexts(plot, ticks) {
-  const text = (tick) => (tick && Math.abs(tick) < 1e-4 ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick));
+  const text = (tick) =>
+    tick && Math.abs(tick) < 1e-4 ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick);
   return ticks.map((tick) => (tick == null ? null : text(tick + 0).replace(/^-/, "−")));
 }
 
@@ -134,5 +146,8 @@ function showTooltip(tooltip, { cursor, over, width }, content) {
 }
 
 export function nearestIndex(values, wanted) {
-  return values.reduce((best, value, at) => (Math.abs(value - wanted) < Math.abs(values[best] - wanted) ? at : best), 0);
+  return values.reduce(
+    (best, value, at) => (Math.abs(value - wanted) < Math.abs(values[best] - wanted) ? at : best),
+    0,
+  );
 }

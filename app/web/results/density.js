@@ -1,6 +1,6 @@
 // A density result.
 
-import { card, el } from "../common/dom.js";
+import { card, el, fill } from "../common/dom.js";
 import { significant, whole, words } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { chart, colour, legend, nearestIndex } from "./chart.js";
@@ -9,13 +9,20 @@ import { riskChart } from "./risk-curve.js";
 
 const HEIGHT = 320;
 
-export function densityView({ job, result, signal }) {
+export function show(main, { job, result, signal }) {
   const isKernel = result.risk_curve.parameter === "bandwidth";
   const choice = isKernel
     ? { label: "Bandwidth", text: significant(result.bandwidth) }
     : { label: "Number of bins", text: whole(result.n_bins) };
-  const risks = riskChart({ title: choice.label, log: isKernel, height: HEIGHT, current: () => result.risk_curve, signal });
-  return [
+  const risks = riskChart({
+    title: choice.label,
+    log: isKernel,
+    height: HEIGHT,
+    current: () => result.risk_curve,
+    signal,
+  });
+  fill(
+    main,
     resultHeader(job),
     notices("warning", result.warnings),
     readingNotes(result.input),
@@ -34,12 +41,15 @@ export function densityView({ job, result, signal }) {
     ),
     exportBar(job),
     provenance(job, result),
-  ];
+  );
 }
 
 function estimateChart({ x: places, density, edges, input }, signal) {
   const outline = edges
-    ? density.flatMap((height, at) => [[edges[at], height], [edges[at + 1], height]])
+    ? density.flatMap((height, at) => [
+        [edges[at], height],
+        [edges[at + 1], height],
+      ])
     : places.map((place, at) => [place, density[at]]);
   const ends = [outline[0][0], outline.at(-1)[0]];
   const top = 1.06 * density.reduce((a, b) => Math.max(a, b));

@@ -1,6 +1,6 @@
 // A π₀ result.
 
-import { card, el } from "../common/dom.js";
+import { card, el, fill } from "../common/dom.js";
 import { counted, significant, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { sortableTable } from "../common/table.js";
@@ -9,9 +9,10 @@ import { exportBar, figures, provenance, resultHeader } from "./frame.js";
 
 const HEIGHT = 300;
 
-export function pi0View({ job, result, signal }) {
+export function show(main, { job, result, signal }) {
   const [low, high] = result.interval;
-  return [
+  fill(
+    main,
     resultHeader(job),
     notices("warning", result.warnings),
     readingNotes(result.input),
@@ -27,7 +28,7 @@ export function pi0View({ job, result, signal }) {
     exportBar(job),
     topRowsCard(result),
     provenance(job, result),
-  ];
+  );
 }
 
 function histogramCard({ histogram: { edges, heights, counts }, pi0, lambda, mu }, signal) {
@@ -44,7 +45,13 @@ function histogramCard({ histogram: { edges, heights, counts }, pi0, lambda, mu 
     paint({ ctx, x, y, box, line, width }) {
       if (hasWideBin) box(x(lambda), 0, x(mu), y(0), colour("wide-bin"));
       heights.forEach((height, at) => box(x(edges[at]), y(height), x(edges[at + 1]) - 1, y(0), colour("bar")));
-      line([[0, y(pi0)], [width, y(pi0)]], colour("choice"));
+      line(
+        [
+          [0, y(pi0)],
+          [width, y(pi0)],
+        ],
+        colour("choice"),
+      );
       Object.assign(ctx, { fillStyle: colour("ink"), textBaseline: "top" });
       heights.forEach((height, at) => {
         const isLeft = edges[at] < 0.5;
@@ -70,7 +77,11 @@ function discoveriesCard({ discoveries, fdr_level: level, n_rejected: nRejected 
     height: HEIGHT,
     signal,
     x: { title: "FDR level", range: () => [0, 1.02 * Math.max(level, ...levels)] },
-    y: { title: "Discoveries", size: 64, range: () => [-0.02, 1.06].map((part) => part * Math.max(10, ...ours, ...plain)) },
+    y: {
+      title: "Discoveries",
+      size: 64,
+      range: () => [-0.02, 1.06].map((part) => part * Math.max(10, ...ours, ...plain)),
+    },
     paint({ x, y, line, dot }) {
       const points = (counts) => levels.map((each, at) => [x(each), y(counts[at])]);
       line(points(plain), colour("muted"), 1.5, [5, 4]);
@@ -82,7 +93,11 @@ function discoveriesCard({ discoveries, fdr_level: level, n_rejected: nRejected 
       return `FDR ${significant(levels[at])}: ${whole(ours[at])}, or ${whole(plain[at])} by Benjamini–Hochberg`;
     },
   });
-  const keys = [["accent", "q-values"], ["dashed", "Benjamini–Hochberg"], ["choice.round", `FDR ${level}`]];
+  const keys = [
+    ["accent", "q-values"],
+    ["dashed", "Benjamini–Hochberg"],
+    ["choice.round", `FDR ${level}`],
+  ];
   return card("Discoveries against the FDR level", plot.element, legend(keys));
 }
 

@@ -22,7 +22,15 @@ export function riskChart({ title, log = false, height, current, signal }) {
     paint({ x, y, line, dot, height: bottom }) {
       const { values, risks, chosen } = current();
       const points = values.map((value, at) => [x(value), y(risks[at])]);
-      line([[points[chosen][0], 0], [points[chosen][0], bottom]], colour("choice"), 1, [4, 3]);
+      line(
+        [
+          [points[chosen][0], 0],
+          [points[chosen][0], bottom],
+        ],
+        colour("choice"),
+        1,
+        [4, 3],
+      );
       line(points, colour("accent"));
       dot(...points[chosen], 5, colour("choice"));
     },

@@ -16,7 +16,8 @@ export const sizeOf = ({ start, end }) => end - start + 1;
 export const locusOf = ({ chromosome, start, end }) => `${prefixed(chromosome)}:${whole(start)}–${whole(end)}`;
 
 /** What must not be hidden, when segments share a pixel or a report has no room for all, has the higher rank. */
-export const rankOf = (segment) => isAltered(segment) + (segment.call === "deep_loss" || segment.call === "amplification");
+export const rankOf = (segment) =>
+  isAltered(segment) + (segment.call === "deep_loss" || segment.call === "amplification");
 
 export function placedSegments(sample, genome) {
   return sample.segments.map((segment) => ({ ...segment, ...genome.spanOf(segment) }));

@@ -34,7 +34,10 @@ export function frequencyPlot(navigator, rows, signal) {
       values: (plot, ticks) => ticks.map((tick) => `${Math.abs(tick)}%`),
     },
     paint({ x, y, box, width }) {
-      for (const [steps, sign, call] of [[gains, 100, "gain"], [losses, -100, "loss"]]) {
+      for (const [steps, sign, call] of [
+        [gains, 100, "gain"],
+        [losses, -100, "loss"],
+      ]) {
         for (const { low, high, depth } of inView(steps)) {
           const [left, right] = pixelsOf(x, low, high, width);
           box(left, y((sign * depth) / rows.length), right, y(0), CALL_COLOURS[call]);
@@ -72,7 +75,13 @@ export function heatMap(navigator, rows, names, { onOpen, signal }) {
     signal,
     banded: false,
     view: () => navigator.view,
-    y: { size: marginWidth(), downwards: true, range: () => [0, rows.length], grid: { show: false }, ...(isNamed && named) },
+    y: {
+      size: marginWidth(),
+      downwards: true,
+      range: () => [0, rows.length],
+      grid: { show: false },
+      ...(isNamed && named),
+    },
     paint({ ctx, x, y, box, width, height }) {
       box(0, 0, width, height, colour("band"));
       for (const { segment, row } of marks) {
@@ -107,7 +116,12 @@ function pixelsOf(x, low, high, width) {
 
 /** The spans over which the number of segments that cover a place is constant and not 0. */
 function depths(segments) {
-  const changes = segments.flatMap(({ low, high }) => [[low, 1], [high + 1, -1]]).sort(([a], [b]) => a - b);
+  const changes = segments
+    .flatMap(({ low, high }) => [
+      [low, 1],
+      [high + 1, -1],
+    ])
+    .sort(([a], [b]) => a - b);
   const steps = [];
   let depth = 0;
   for (const [at, [place, change]] of changes.entries()) {

@@ -1,7 +1,7 @@
 // A segmentation of several samples.
 
 import { addressOf, readAddress } from "../common/address.js";
-import { el } from "../common/dom.js";
+import { el, fill } from "../common/dom.js";
 import { counted, listed, percent, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { sortableTable } from "../common/table.js";
@@ -13,7 +13,7 @@ import { callLegend, isAltered, isGain, isLoss, placedSegments } from "./calls.j
 import { frequencyPlot, heatMap } from "./cohort-plots.js";
 import { QUALITY } from "./quality.js";
 
-export function cohortView(context) {
+export function show(main, context) {
   const { job, result } = context;
   const { samples } = result;
   const segments = samples.flatMap((sample) => sample.segments);
@@ -21,7 +21,8 @@ export function cohortView(context) {
     const ordered = samples.map(value).sort((a, b) => a - b);
     return (ordered[(ordered.length - 1) >> 1] + ordered[ordered.length >> 1]) / 2;
   };
-  return [
+  fill(
+    main,
     resultHeader(job),
     notices("warning", warningsOf(samples)),
     readingNotes(result.input),
@@ -33,11 +34,15 @@ export function cohortView(context) {
       { label: "Median altered", text: percent(median(({ qc }) => qc.fraction_altered)) },
       { label: "Median noise (DLRS)", text: median(({ qc }) => qc.dlrs).toFixed(3) },
     ]),
-    segments.length > 0 && plots(context, segments.some(({ call }) => call === "not_called")),
+    segments.length > 0 &&
+      plots(
+        context,
+        segments.some(({ call }) => call === "not_called"),
+      ),
     sampleTable(job, samples),
     exportBar(job),
     provenance(job, result),
-  ];
+  );
 }
 
 /** Each warning once, with the samples that have it. */
@@ -46,7 +51,9 @@ function warningsOf(samples) {
   for (const { name, warnings } of samples) {
     for (const warning of warnings) (owners.get(warning) ?? owners.set(warning, []).get(warning)).push(name);
   }
-  return [...owners].map(([text, names]) => `${names.length === samples.length ? "All samples" : listed(names)}: ${text}`);
+  return [...owners].map(
+    ([text, names]) => `${names.length === samples.length ? "All samples" : listed(names)}: ${text}`,
+  );
 }
 
 function plots(context, hasUncalled) {
@@ -56,7 +63,12 @@ function plots(context, hasUncalled) {
   const navigator = new Navigator(context, genome, null, () => [frequencies, map].forEach((plot) => plot.redraw()));
   const frequencies = frequencyPlot(navigator, rows, signal);
   const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
-  const map = heatMap(navigator, rows, result.samples.map(({ name }) => name), { onOpen, signal });
+  const map = heatMap(
+    navigator,
+    rows,
+    result.samples.map(({ name }) => name),
+    { onOpen, signal },
+  );
   const keys = callLegend(["deep_loss", "loss", "gain", "amplification"]);
   if (hasUncalled) keys.append(...legend([["uncalled", "Not called"]]).children);
   navigator.start(address.region);
@@ -66,7 +78,11 @@ function plots(context, hasUncalled) {
     navigator.bars(),
     [el("h2", "Frequency of gains and losses"), frequencies.element],
     [el("h2", `Calls in ${counted(rows.length, "sample")}`), map.element],
-    el("div.under-chart", keys, el("span.muted.small", "Paler calls are smaller changes. Drag to zoom, or click a row to open its sample.")),
+    el(
+      "div.under-chart",
+      keys,
+      el("span.muted.small", "Paler calls are smaller changes. Drag to zoom, or click a row to open its sample."),
+    ),
   );
 }
 
@@ -79,7 +95,8 @@ function sampleTable(job, samples) {
   ];
   const table = sortableTable("Samples", columns, { empty: "No sample matches." });
   const search = el("input", { type: "search", placeholder: "Find a sample", "aria-label": "Find a sample" });
-  search.oninput = () => table.setRows(samples.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase())));
+  search.oninput = () =>
+    table.setRows(samples.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase())));
   table.setRows(samples);
   return el("section.card", el("div.toolbar", el("h2", "Samples"), search), table.element);
 }

@@ -5,14 +5,18 @@ import { bases, counted } from "../common/format.js";
 import { overlap } from "../genome/genome.js";
 import { riskChart } from "../results/risk-curve.js";
 
-export function curveCard(sample, segments, navigator, { result, signal }) {
+export function curveCard({ result, sample, signal }, segments, navigator) {
   const { genome } = navigator;
   const { selection, confirm } = result.options;
   const fits = sample.chromosomes.map((fit) => ({ ...fit, ...genome.spanOf({ ...fit, chromosome: fit.name }) }));
   // With `max_gap`, a chromosome is fitted in parts.
   const isPart = (at) => [fits[at - 1]?.name, fits[at + 1]?.name].includes(fits[at].name);
-  const nameOf = (fit, at) => `Chromosome ${genome.named(fit.name).label}${isPart(at) ? ` from ${bases(fit.start)}` : ""}`;
-  const menu = select(fits.map((fit, at) => [at, nameOf(fit, at)]), { "aria-label": "Chromosome of the curve", onchange: show });
+  const nameOf = (fit, at) =>
+    `Chromosome ${genome.named(fit.name).label}${isPart(at) ? ` from ${bases(fit.start)}` : ""}`;
+  const menu = select(
+    fits.map((fit, at) => [at, nameOf(fit, at)]),
+    { "aria-label": "Chromosome of the curve", onchange: show },
+  );
   const caption = el("p.muted.small");
   const current = () => {
     const { curve, dimension } = fits[menu.value];

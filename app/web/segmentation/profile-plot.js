@@ -3,13 +3,13 @@
 import { overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
 import { colour } from "../results/chart.js";
-import { CALL_COLOURS, CALLS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
+import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
+import { dotsOf, paintDots } from "./probe-dots.js";
 
 // Bins without coverage lie at −20 and below. Scaling to them would flatten everything else.
 const FLOOR = -5;
 const FEW_PROBES = 3000;
 const UNCONFIRMED = colour("unconfirmed");
-const PROBE_COLOURS = Object.fromEntries(CALLS.map((call) => [call, colour(`${call}-probe`)]));
 
 export function profilePlot(navigator, sample, segments, { onPick, signal }) {
   const { genome } = navigator;
@@ -25,15 +25,24 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
     y: { title: "log2 ratio", size: 42, range: () => state.levels },
     paint(pen) {
       // What lies off the scale is drawn at its edge.
-      const y = (level) => Math.min(Math.max(pen.y(level), 3), pen.height - 3);
+      const y = (level) => Math.min(Math.max(pen.y(level), 4), pen.height - 4);
       const { selected } = state;
       if (selected) pen.box(pen.x(selected.low) - 3, 0, pen.x(selected.high) + 3, pen.height, colour("selected"));
-      paintProbes(pen, y, state.dots);
+      paintDots({ ...pen, y }, state.dots);
       pen.box(0, y(0) - 0.5, pen.width, y(0) + 0.5, colour("zero"));
       for (const left of state.showUnconfirmed ? new Set(unconfirmed.map((place) => Math.round(pen.x(place)))) : []) {
-        if (left >= 0 && left <= pen.width) pen.line([[left + 0.5, 0], [left + 0.5, pen.height]], UNCONFIRMED, 1, [4, 3]);
+        if (left >= 0 && left <= pen.width)
+          pen.line(
+            [
+              [left + 0.5, 0],
+              [left + 0.5, pen.height],
+            ],
+            UNCONFIRMED,
+            1,
+            [4, 3],
+          );
       }
-      paintSegments(pen, y, state.shown);
+      paintSegments({ ...pen, y }, state.shown);
     },
     describe(place, level, basesPerPixel) {
       const segment = segmentNear(state.shown, place, basesPerPixel);
@@ -55,25 +64,14 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
     show(view, probes) {
       const shown = segments.filter((segment) => overlap(segment, view));
       const dots = dotsOf(probes, shown, genome);
-      set({ view, dots, levels: levelsOf(shown, dots, sample.qc.dlrs), shown: shown.sort((a, b) => rankOf(a) - rankOf(b)) });
+      set({
+        view,
+        dots,
+        levels: levelsOf(shown, dots, sample.qc.dlrs),
+        shown: shown.sort((a, b) => rankOf(a) - rankOf(b)),
+      });
     },
   };
-}
-
-/** Each probe with the call of its segment, which is the last to start at or before it. */
-function dotsOf(probes, segments, genome) {
-  const dots = [];
-  let at = 0;
-  for (const { name, positions, values, counts } of probes.chromosomes) {
-    const chromosome = genome.named(name);
-    for (const [index, position] of positions.entries()) {
-      if (!chromosome || position < chromosome.start || position > chromosome.end) continue;
-      const place = chromosome.offset + position;
-      while (segments[at + 1]?.low <= place) at += 1;
-      dots.push({ place, level: values[index], count: counts[index], call: segments[at]?.call ?? "neutral" });
-    }
-  }
-  return dots;
 }
 
 /** Room for every segment and its noise; among few probes, for every probe. */
@@ -83,31 +81,18 @@ function levelsOf(segments, dots, noise) {
   const hasCalled = segments.some(({ call }) => call !== "not_called");
   const means = segments.map(({ mean, call }) => (hasCalled && call === "not_called" ? Math.max(mean, -1) : mean));
   const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
-  if (dots.length <= FEW_PROBES) levels.push(...dots.filter(({ level }) => level > FLOOR).map(({ level }) => 1.05 * level));
-  return [Math.max(FLOOR, levels.reduce((a, b) => Math.min(a, b), -1)), levels.reduce((a, b) => Math.max(a, b), 1)];
+  if (dots.length <= FEW_PROBES)
+    levels.push(...dots.filter(({ level }) => level > FLOOR).map(({ level }) => 1.05 * level));
+  return [
+    Math.max(
+      FLOOR,
+      levels.reduce((a, b) => Math.min(a, b), -1),
+    ),
+    levels.reduce((a, b) => Math.max(a, b), 1),
+  ];
 }
 
-function paintProbes({ ctx, x, width }, y, dots) {
-  const crowding = dots.length / width;
-  const size = crowding < 0.5 ? 6 : crowding < 4 ? 4 : crowding < 20 ? 3 : 2;
-  const faintest = size > 3 ? 0.8 : 0.6;
-  let [lastCall, lastAlpha] = [];
-  for (const { place, level, count, call } of dots) {
-    const alpha = count > 3 ? 1 : 1 - (1 - faintest) ** count;
-    if (call !== lastCall) ctx.fillStyle = PROBE_COLOURS[(lastCall = call)];
-    if (alpha !== lastAlpha) ctx.globalAlpha = lastAlpha = alpha;
-    if (size > 2) {
-      ctx.beginPath();
-      ctx.arc(x(place), y(level), size / 2, 0, 2 * Math.PI);
-      ctx.fill();
-    } else {
-      ctx.fillRect(x(place) - 1, y(level) - 1, 2, 2);
-    }
-  }
-  ctx.globalAlpha = 1;
-}
-
-function paintSegments({ x, box, dot, width }, y, segments) {
+function paintSegments({ x, y, box, dot, width }, segments) {
   const radius = segments.length > width / 2 ? 2.5 : 4;
   for (const segment of segments) {
     const [left, right, level] = [Math.max(x(segment.low), -9), Math.min(x(segment.high), width + 9), y(segment.mean)];

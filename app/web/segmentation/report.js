@@ -20,17 +20,27 @@ const COLUMNS = [
   { label: "q", value: (segment) => segment.q_value, show: qText, numeric: true },
 ];
 
-export async function showReport(main, { job, result, signal }, sample) {
+export async function show(main, { job, result, sample, signal }) {
   document.title = `${sample.name} · segfold report`;
   const plot = sample.segments.length > 0 && (await plotImage(job, sample, signal));
   const calls = el("section.report-calls");
   const about = [jobName(job), job.reference, `genome ${result.genome}`, `analysed ${moment(job.finished_at)}`];
   const sheet = el(
     "article.sheet",
-    el("header", el("p.kicker", "Copy-number report"), el("h1", sample.name), el("p", about.filter(Boolean).join(" · "))),
+    el(
+      "header",
+      el("p.kicker", "Copy-number report"),
+      el("h1", sample.name),
+      el("p", about.filter(Boolean).join(" · ")),
+    ),
     [notices("warning", sample.warnings), readingNotes(result.input)],
     [figures(qualityOf(sample)), plot, calls],
-    el("section", el("h2", "Input and method"), readingFacts({ ...result.input, samples: [] }), methodFacts(job, result)),
+    el(
+      "section",
+      el("h2", "Input and method"),
+      readingFacts({ ...result.input, samples: [] }),
+      methodFacts(job, result),
+    ),
     el("footer", document.querySelector("#disclaimer").textContent),
   );
   const back = el("a", { href: addressOf({ jobId: job.id, sample: sample.name }) }, "Back to the sample");
@@ -39,7 +49,9 @@ export async function showReport(main, { job, result, signal }, sample) {
 
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
-  const uncalled = new Set(sample.segments.filter(({ call }) => call === "not_called").map(({ chromosome }) => chromosome));
+  const uncalled = new Set(
+    sample.segments.filter(({ call }) => call === "not_called").map(({ chromosome }) => chromosome),
+  );
   for (let room = MOST_CALLS; room >= 0; room -= 2) {
     fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), uncalled));
     if (sheet.scrollHeight <= sheet.clientHeight) break;
@@ -68,6 +80,9 @@ function callTables(altered, chosen, uncalled) {
     !altered.length && el("p", "No gain or loss was called."),
     uncalled.size > 0 && el("p.omission", `Not assessed for gains and losses: chromosome ${listed([...uncalled])}.`),
     rows.length < altered.length && el("p.omission", omission),
-    el("div.side-by-side", parts.map((part) => plainTable("Calls", COLUMNS, part))),
+    el(
+      "div.side-by-side",
+      parts.map((part) => plainTable("Calls", COLUMNS, part)),
+    ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { addressOf, readAddress } from "../common/address.js";
 import { get } from "../common/api.js";
-import { el } from "../common/dom.js";
+import { el, fill } from "../common/dom.js";
 import { bases, counted, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { around, Genome, lengthOf } from "../genome/genome.js";
@@ -17,30 +17,31 @@ import { segmentTable } from "./segment-table.js";
 const PLOT_COLUMNS = 800;
 const FLANKING_PROBES = 25;
 
-export function sampleView(context, sample) {
-  const { job, result } = context;
+export function show(main, context) {
+  const { job, result, sample } = context;
   const isOneOfMany = result.samples.length > 1;
   const report = el("a.button", { href: addressOf({ jobId: job.id, sample: sample.name, report: true }) }, "Report");
-  return [
+  fill(
+    main,
     resultHeader(job, { title: sample.name, trail: isOneOfMany && trail(result.samples, sample), actions: report }),
     notices("warning", sample.warnings),
     readingNotes(result.input),
     figures(qualityOf(sample)),
-    sample.segments.length > 0 && explorer(context, sample),
+    sample.segments.length > 0 && explorer(context),
     exportBar(job, isOneOfMany ? sample.name : null),
     provenance(job, result),
-  ];
+  );
 }
 
 /** The plot, the table and the curve, which all follow one view. */
-function explorer(context, sample) {
-  const { job, address, signal } = context;
+function explorer(context) {
+  const { job, sample, address, signal } = context;
   const genome = new Genome([sample]);
   const segments = placedSegments(sample, genome);
   const navigator = new Navigator(context, genome, sample.name, showView);
   const plot = profilePlot(navigator, sample, segments, { onPick: select, signal });
   const table = segmentTable(segments, navigator, zoomTo);
-  const curve = curveCard(sample, segments, navigator, context);
+  const curve = curveCard(context, segments, navigator);
   const caption = el("span.muted.small", { role: "status" }, "Loading the probes…");
   let wholeGenome;
 

@@ -11,7 +11,11 @@ const SIZES = [1e4, 1e5, 1e6, 1e7];
 export function segmentTable(segments, navigator, onChoose) {
   let selected = null;
   const present = CALLS.filter((name) => segments.some(({ call }) => call === name));
-  const calls = select([["", "All segments"], ["altered", "Gains and losses"], ...present.map((call) => [call, words(call)])]);
+  const calls = select([
+    ["", "All segments"],
+    ["altered", "Gains and losses"],
+    ...present.map((call) => [call, words(call)]),
+  ]);
   calls.value = segments.some(isAltered) ? "altered" : "";
   const size = select([[0, "Any size"], ...SIZES.map((least) => [least, `${bases(least)} or more`])]);
   const fewest = el("input.short", { type: "number", min: 1, placeholder: "1" });
@@ -26,7 +30,11 @@ export function segmentTable(segments, navigator, onChoose) {
     segment.n_probes >= Number(fewest.value) &&
     (!onlyInView.checked || isInView(segment));
   const columns = [
-    { label: "Region", value: ({ low }) => low, show: (low, segment) => button(locusOf(segment), null, { class: "link" }) },
+    {
+      label: "Region",
+      value: ({ low }) => low,
+      show: (low, segment) => button(locusOf(segment), null, { class: "link" }),
+    },
     { label: "Call", value: ({ call }) => CALLS.indexOf(call), show: (order) => callLabel(CALLS[order]) },
     { label: "Size", value: sizeOf, show: bases, numeric: true },
     { label: "Probes", value: (segment) => segment.n_probes, show: whole, numeric: true },
@@ -47,7 +55,11 @@ export function segmentTable(segments, navigator, onChoose) {
 
   const filters = [calls, size, labelled("Probes ≥", fewest), el("label.inline", onlyInView, "In view")];
   return {
-    element: el("section.card.segments", el("div.toolbar", { oninput: filter }, el("h2", "Segments"), filters), table.element),
+    element: el(
+      "section.card.segments",
+      el("div.toolbar", { oninput: filter }, el("h2", "Segments"), filters),
+      table.element,
+    ),
     followView() {
       if (onlyInView.checked) filter();
       table.reveal(isInView);

@@ -19,6 +19,8 @@ export class FileCard {
   kind = "segmentation";
 
   #file;
+  // As last inspected, so that a job reads the file just as the card says.
+  #fields;
   #onChange;
   #request = new AbortController();
   #forms = new Map();
@@ -75,6 +77,8 @@ export class FileCard {
   async #inspect() {
     try {
       const kind = this.#kindMenu.value;
+      const corrections = this.#forms.get(kind || this.kind)?.values();
+      this.#fields = { ...corrections, file: this.#file, probe_map: this.#probeMap.files[0] };
       const inspection = await this.#send((fields, settings) => post("/v1/inspect", { ...fields, kind }, settings));
       await this.#offerCorrections(inspection);
       fill(this.#outcome, readingFacts(inspection.input), readingNotes(inspection.input));
@@ -92,8 +96,6 @@ export class FileCard {
   #send(send) {
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
-    const form = this.#forms.get(this.#kindMenu.value || this.kind);
-    const fields = { ...form?.values(), file: this.#file, probe_map: this.#probeMap.files[0] };
     const onProgress = (share) => {
       if (share < 1) this.#progress.value = share;
       else this.#progress.removeAttribute("value");
@@ -102,7 +104,7 @@ export class FileCard {
     this.#outcome.querySelector("[role=alert]")?.remove();
     this.#progress.value = 0;
     this.#enter("busy", "Waiting…");
-    return inTurn(() => send(fields, { signal, onProgress }));
+    return inTurn(() => send(this.#fields, { signal, onProgress }));
   }
 
   #enter(state, text) {
