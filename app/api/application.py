@@ -14,7 +14,6 @@ from segfold.app.api.frontage import Frontage
 from segfold.app.api.metrics import Metrics
 from segfold.app.api.problems import answer_with_problems
 from segfold.app.api.waiting import WaitingRoom
-from segfold.app.jobs.documents import JobEvent
 from segfold.app.jobs.service import Service
 from segfold.core import __version__
 
@@ -47,10 +46,6 @@ def create_app(service: Service) -> FastAPI:
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(_PAGE / "index.html")
-
-    @app.webhooks.post("job-ended", responses=openapi.problems(422))
-    def job_ended(event: JobEvent) -> None:
-        """Sent to a job's `callback_url` until it answers 2xx, and signed as in Standard Webhooks."""
 
     openapi.complete_document(app)
     return app

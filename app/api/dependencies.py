@@ -31,7 +31,7 @@ class Context:
     gatekeeper: Gatekeeper
     waiting_room: WaitingRoom
     metrics: Metrics
-    _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(4))
+    _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
     _large_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
 
     async def work(self, n_bytes: int, function: Callable[[], Outcome]) -> Outcome:

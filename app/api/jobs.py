@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
-from pydantic import AfterValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Paging, Project, ServiceDep, Wait
@@ -20,13 +20,19 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
-def _in_utc(moment: datetime) -> datetime:
+def _in_utc(text: str) -> datetime:
+    # Not pydantic's parser, which would take 2027 for a number of seconds.
+    moment = datetime.fromisoformat(text)
     # The bounds keep a time zone's offset from overflowing the calendar.
     aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return min(max(aware, _EPOCH), _EPOCH.replace(year=9999))
 
 
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Moment = Annotated[
+    datetime,
+    BeforeValidator(_in_utc),
+    WithJsonSchema({"type": "string", "anyOf": [{"format": "date-time"}, {"format": "date"}]}),
+]
 
 
 class JobQuery(Paging):

@@ -9,7 +9,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
 from segfold.app.api.problems import MEDIA_TYPE
 from segfold.app.formats.options import InspectOptions
-from segfold.app.jobs.documents import Problem
+from segfold.app.jobs.documents import JobEvent, Problem
 from segfold.app.jobs.submission import Envelope
 
 Schema = dict[str, Any]
@@ -43,6 +43,12 @@ _EXAMPLES: dict[str, Schema] = {
     },
     "pi0": {"p_values": [0.0001, 0.004, 0.03, 0.21, 0.38, 0.47, 0.62, 0.75, 0.84, 0.97]},
     "density": {"values": [1.2, 1.9, 2.1, 2.3, 2.4, 2.8, 3.1, 3.3, 4.6, 5.9]},
+}
+
+_CALLBACK: Schema = {
+    "summary": "Sent to a job's `callback_url` when it ends, signed as in Standard Webhooks",
+    "requestBody": {"content": {"application/json": {"schema": {"$ref": _REFERENCE.format(model="JobEvent")}}}},
+    "responses": {"2XX": {"description": "Received. After any other answer it is sent again."}},
 }
 
 ACCEPTED: Schema = {
@@ -85,8 +91,9 @@ def result_response() -> Schema:
 
 def complete_document(app: FastAPI) -> None:
     """Add the schemas that the functions above refer to."""
+    app.openapi()["webhooks"] = {"job-ended": {"post": _CALLBACK}}
     schemas = app.openapi()["components"]["schemas"]
-    models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(Problem, "validation")]
+    models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(Problem, "validation"), (JobEvent, "serialization")]
     models += [(analysis.result, "serialization") for analysis in ANALYSES.values()]
     schemas |= models_json_schema(models, ref_template=_REFERENCE)[1]["$defs"]
     schemas["InspectionUpload"] = _object(_FILES | _form_fields(InspectOptions), required=["file"])

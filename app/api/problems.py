@@ -69,8 +69,13 @@ def answer_to(error: Exception) -> JSONResponse:
 def answer_with_problems(app: FastAPI) -> None:
     """Replace FastAPI's own answers. Every other exception reaches `Frontage`, which calls `answer_to` too."""
 
-    async def handle(_request: Request, error: Exception) -> JSONResponse:
-        return answer_to(error)
+    async def handle(request: Request, error: Exception) -> JSONResponse:
+        answer = answer_to(error)
+        # Starlette allows only the methods of the first route on a path.
+        methods = app.openapi()["paths"].get(getattr(request.scope.get("route"), "path", None))
+        if answer.status_code == 405 and methods:
+            answer.headers["Allow"] = ", ".join(methods).upper()
+        return answer
 
     for kind in (HTTPException, RequestValidationError):
         app.add_exception_handler(kind, handle)

@@ -1,16 +1,22 @@
 """What a server and a worker both do before they take work."""
 
+import gc
 import logging
 import sys
 import time
 
 from segfold.app.analyses.compilation import announcing_compilation
 from segfold.app.analyses.registry import ANALYSES
+from segfold.app.formats.datasets import Source
 from segfold.app.jobs.logs import configure_logging
 from segfold.app.jobs.service import Service, open_service
 from segfold.app.settings import read_settings
+from segfold.core.monitor import Monitor
 
 log = logging.getLogger(__name__)
+
+_COLUMN = {"column": "pvalue"}
+_TINY_TABLE = Source(b"chromosome,position,value,pvalue\n1,10,0.1,0.1\n1,20,-0.2,0.9\n1,30,0.3,0.5\n")
 
 
 def start_process() -> Service:
@@ -22,9 +28,13 @@ def start_process() -> Service:
 
 
 def warm_up() -> None:
-    """Load every kernel, so that no request waits for one."""
+    """Load every kernel, and by way of a tiny job the readers, so that no request waits for them."""
     started = time.monotonic()
     with announcing_compilation(log.warning):
         for analysis in ANALYSES.values():
             analysis.warm_up()
+            options = analysis.options.model_validate(_COLUMN if "column" in analysis.options.model_fields else {})
+            analysis.run(analysis.read(_TINY_TABLE, options, None), options, Monitor()).model_dump_json()
+    # What has been imported stays, so the collector need not stop every thread to go through it again and again.
+    gc.freeze()
     log.info("Engine loaded", extra={"seconds": round(time.monotonic() - started, 2)})

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
 
-from segfold.app.storage.database import migration_lock
+from segfold.app.storage.database import migrating
 
 
 class Lane(NamedTuple):
@@ -18,9 +18,9 @@ class Lane(NamedTuple):
     poll_seconds: float
 
 
-# With a lane of their own, small jobs never wait behind large ones.
-SMALL = Lane("small", 4, 0.025)
-LARGE = Lane("large", 2, 0.05)
+# With a lane of their own, small jobs never wait behind large ones. The worker wakes it between polls.
+SMALL = Lane("small", 4, 0.5)
+LARGE = Lane("large", 2, 0.1)
 RETRIES = Lane("retries", 1, 0.5)
 _LANES = (SMALL, LARGE, RETRIES)
 _MOST_VALUES_OF_A_SMALL_JOB = 100_000
@@ -39,7 +39,7 @@ def lane_for(n_values: int) -> Lane:
 
 class Queue:
     def __init__(self, engine: sa.Engine) -> None:
-        with migration_lock(engine):
+        with migrating(engine):
             DBOS.migrate(engine.url.render_as_string(hide_password=False))
         self._engine = engine
         self._consuming = False
@@ -86,7 +86,7 @@ class Queue:
         def run_job() -> None:
             run(str(DBOS.workflow_id))
 
-        with migration_lock(self._engine):
+        with migrating(self._engine):
             for lane in _LANES:
                 self._client.register_queue(
                     lane.name, worker_concurrency=lane.slots, polling_interval_sec=lane.poll_seconds

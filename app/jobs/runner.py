@@ -10,7 +10,6 @@ from typing import TypeVar
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.formats.documents import Result, SegmentedSamples
 from segfold.app.jobs.gate import Gate
-from segfold.app.jobs.queue import lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.storage import inputs, results, segments, transitions
 from segfold.app.storage.database import UNAVAILABLE
@@ -51,7 +50,6 @@ class Runner:
                 with self._gate.alone() if waiting.attempts else self._gate.together():
                     if not self.closing.is_set():
                         self._attempt(ticket, run)
-                self._service.queue.wake(lane_for(waiting.input["n_values"]))
         except (Cancelled, inputs.Gone):
             log.info("Job stopped", extra={"ticket": ticket})
         finally:

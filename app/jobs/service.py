@@ -15,7 +15,8 @@ class Service:
     settings: Settings
     engine: sa.Engine
     queue: Queue
-    # Set when this process ends a job, so that requests waiting for it need not wait for the next poll as well.
+    # Set when this process accepts or ends a job, so that its other threads need not wait for their next poll.
+    job_queued: threading.Event = field(default_factory=threading.Event)
     job_ended: threading.Event = field(default_factory=threading.Event)
 
 

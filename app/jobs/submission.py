@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from segfold.app.analyses.registry import AnyAnalysis
 from segfold.app.formats.options import InspectOptions, Options
 from segfold.app.jobs.documents import JobInput
-from segfold.app.jobs.queue import lane_for
+from segfold.app.jobs.queue import SMALL, lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.storage import inputs, jobs, labels
 from segfold.app.storage.jobs import JobRow
@@ -100,7 +100,10 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
             service.queue.enqueue(connection, ticket, lane)
     except sa.exc.IntegrityError:
         return _repeated_job(service, project, idempotency_key, digest), True
-    service.queue.wake(lane)
+    if lane is SMALL:
+        service.job_queued.set()
+    else:
+        service.queue.wake(lane)
     return job, False
 
 

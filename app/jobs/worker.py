@@ -5,6 +5,7 @@ import math
 import signal
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -12,6 +13,7 @@ from uuid import uuid4
 
 from segfold.app.jobs.callbacks import deliver_next
 from segfold.app.jobs.process import start_process, warm_up
+from segfold.app.jobs.queue import SMALL
 from segfold.app.jobs.recovery import Recovery
 from segfold.app.jobs.runner import WATCH_SECONDS, Runner
 from segfold.app.jobs.service import Service
@@ -23,6 +25,9 @@ log = logging.getLogger(__name__)
 
 # A few, so that one receiver that does not answer holds up no other.
 _CALLBACK_THREADS = 3
+_LOOK_SECONDS = 0.01
+# Taking several tickets costs the queue little more than taking one, so in a stream of jobs they are let gather.
+_GATHER_SECONDS = 0.025
 
 
 def run_worker() -> None:
@@ -48,6 +53,7 @@ def working(service: Service) -> Iterator[None]:
     stopped = threading.Event()
     _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
     _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
+    _repeat(lambda: _wake_small_lane(service), _LOOK_SECONDS, runner.closing)
     _repeat(runner.watch, WATCH_SECONDS, stopped)
     _repeat(lambda: _delete_expired(service), 5, runner.closing)
     for _ in range(_CALLBACK_THREADS):
@@ -65,6 +71,16 @@ def working(service: Service) -> Iterator[None]:
         except UNAVAILABLE:
             log.warning("The database is unavailable; unfinished jobs will be recovered when the lease has run out")
         log.info("Worker stopped", extra={"worker": worker_id})
+
+
+def _wake_small_lane(service: Service) -> bool:
+    """Our look at the jobs costs a tenth of the queue's own poll, so it can be frequent."""
+    service.job_queued.wait(_LOOK_SECONDS)
+    service.job_queued.clear()
+    if jobs.any_queued(service.engine):
+        service.queue.wake(SMALL)
+        time.sleep(_GATHER_SECONDS)
+    return True
 
 
 def _delete_expired(service: Service) -> bool:

@@ -34,45 +34,32 @@ _POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=20s"
 def open_database(url: str) -> sa.Engine:
     """An engine on a migrated database."""
     engine = _create_engine(url)
+    with migrating(engine), engine.begin() as connection:
+        if is_sqlite(engine):
+            # The driver opens no transaction for DDL, and a half-made schema could not be resumed.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        command.upgrade(alembic_config(connection), "head")
+    return engine
+
+
+@contextmanager
+def migrating(engine: sa.Engine) -> Iterator[None]:
+    """Lets one process at a time change the schema, and tells the operator why it cannot."""
+    name = engine.url.set(query={}).render_as_string(hide_password=True)
     try:
-        with migration_lock(engine), engine.begin() as connection:
-            if is_sqlite(engine):
-                # The driver opens no transaction for DDL, and a half-made schema could not be resumed.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            command.upgrade(alembic_config(connection), "head")
+        with _file_lock(engine) if is_sqlite(engine) else _advisory_lock(engine):
+            yield
     except (sa.exc.DBAPIError, OSError) as error:
         cause = str(getattr(error, "orig", error)).splitlines()[0]
-        raise InputError(f"Cannot use the database {engine.url}: {cause}") from None
+        raise InputError(f"Cannot use the database {name}: {cause}") from None
     except CommandError as error:
-        raise InputError(f"The database {engine.url} was written by a newer segfold: {error}") from None
-    return engine
+        raise InputError(f"The database {name} was written by a newer segfold: {error}") from None
 
 
 def alembic_config(connection: sa.Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "segfold.migrations:")
     return config
-
-
-@contextmanager
-def migration_lock(engine: sa.Engine) -> Iterator[None]:
-    """Lets one process at a time change the schema."""
-    if is_sqlite(engine):
-        with FileLock(f"{engine.url.database}.lock"):
-            # Patients' data: a new file is for its owner alone.
-            with suppress(FileExistsError):
-                Path(str(engine.url.database)).touch(mode=0o600, exist_ok=False)
-            yield
-    else:
-        # Outside any transaction, and never blocking in the server: the queue builds its indexes concurrently,
-        # which waits for every open transaction and statement.
-        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_MIGRATION_LOCK))):
-                time.sleep(0.1)
-            try:
-                yield
-            finally:
-                connection.execute(sa.select(sa.func.pg_advisory_unlock(_MIGRATION_LOCK)))
 
 
 def is_sqlite(database: sa.Engine | sa.Connection) -> bool:
@@ -94,6 +81,28 @@ def clock(database: sa.Engine | sa.Connection) -> sa.ColumnElement[float]:
 def upsert(database: sa.Engine | sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that can be told what to do on a conflict."""
     return sqlite.insert(table) if is_sqlite(database) else postgresql.insert(table)
+
+
+@contextmanager
+def _file_lock(engine: sa.Engine) -> Iterator[None]:
+    with FileLock(f"{engine.url.database}.lock"):
+        # Patients' data: a new file is for its owner alone.
+        with suppress(FileExistsError):
+            Path(str(engine.url.database)).touch(mode=0o600, exist_ok=False)
+        yield
+
+
+@contextmanager
+def _advisory_lock(engine: sa.Engine) -> Iterator[None]:
+    # Outside any transaction, and never blocking in the server: the queue builds its indexes concurrently, which
+    # waits for every open transaction and statement.
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_MIGRATION_LOCK))):
+            time.sleep(0.1)
+        try:
+            yield
+        finally:
+            connection.execute(sa.select(sa.func.pg_advisory_unlock(_MIGRATION_LOCK)))
 
 
 def _create_engine(text: str) -> sa.Engine:

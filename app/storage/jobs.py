@@ -44,6 +44,8 @@ _INSERT = jobs.insert().returning(*COLUMNS)
 _OF_PROJECT = sa.select(*COLUMNS).where(jobs.c.project == sa.bindparam("project"))
 _BY_ID = _OF_PROJECT.where(jobs.c.id == sa.bindparam("value"))
 _BY_IDEMPOTENCY_KEY = _OF_PROJECT.where(jobs.c.idempotency_key == sa.bindparam("value"))
+# The order makes PostgreSQL use the index even when its statistics date from a time of many queued jobs.
+_ANY_QUEUED = sa.select(jobs.c.project).where(jobs.c.status == "queued").order_by(jobs.c.project).limit(1)
 _COUNT_QUEUED = sa.select(sa.func.count()).where(jobs.c.project == sa.bindparam("project"), jobs.c.status == "queued")
 
 
@@ -54,7 +56,7 @@ def first(rows: sa.Result[Any]) -> JobRow | None:
 
 def insert(connection: sa.Connection, **values: Any) -> JobRow:
     values |= {"status": "queued", "created_at": now(), "search_text": labels.search_text(values)}
-    job = JobRow(*connection.execute(_INSERT, values).one())
+    job = JobRow(**connection.execute(_INSERT, values).mappings().one())
     labels.insert(connection, job.number, values)
     return job
 
@@ -78,6 +80,11 @@ def still_active(engine: sa.Engine, job_ids: Collection[str]) -> set[str]:
 def count_queued(engine: sa.Engine, project: str) -> int:
     with engine.connect() as connection:
         return connection.execute(_COUNT_QUEUED, {"project": project}).scalar_one()
+
+
+def any_queued(engine: sa.Engine) -> bool:
+    with engine.connect() as connection:
+        return connection.execute(_ANY_QUEUED).first() is not None
 
 
 def count_by_status(engine: sa.Engine) -> dict[str, int]:

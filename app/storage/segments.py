@@ -13,6 +13,7 @@ from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
 from segfold.core.chromosomes import bare_name
 
+_BATCH = 5000
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")
 
 
@@ -39,8 +40,9 @@ def rows_of(job: JobRow, result: SegmentedSamples) -> list[dict[str, Any]]:
 
 
 def insert(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        connection.execute(segments.insert(), rows)
+    # In batches, so that a cohort's transaction is never idle for long while its rows are prepared.
+    for start in range(0, len(rows), _BATCH):
+        connection.execute(segments.insert(), rows[start : start + _BATCH])
 
 
 def overlapping(

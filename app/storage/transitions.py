@@ -13,6 +13,7 @@ _UPDATE = jobs.update().where(*_HELD)
 _START = _UPDATE.values(
     status="running", attempts=jobs.c.attempts + sa.case((jobs.c.status == "queued", 1), else_=0)
 ).returning(*COLUMNS)
+_OF_TICKETS = sa.select(*COLUMNS).where(jobs.c.ticket.in_(sa.bindparam("tickets")))
 _CALLBACK_DUE = sa.case((jobs.c.callback_url.is_not(None), 0.0))
 _END = _UPDATE.values(callback_due=_CALLBACK_DUE)
 
@@ -46,7 +47,7 @@ def cancel(engine: sa.Engine, job_id: str) -> None:
 def held_by(engine: sa.Engine, tickets: list[str]) -> list[JobRow]:
     """The unfinished jobs of these tickets."""
     with engine.connect() as connection:
-        rows = [JobRow(*row) for row in connection.execute(sa.select(*COLUMNS).where(jobs.c.ticket.in_(tickets)))]
+        rows = [JobRow(*row) for row in connection.execute(_OF_TICKETS, {"tickets": tickets})]
     return [job for job in rows if job.status in ACTIVE]
 
 

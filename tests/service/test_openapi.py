@@ -9,7 +9,7 @@ import jsonschema_rs
 
 from tests.service.examples import accepted, result_of
 
-# What no schema can express is refused with 422: whether a file is a table, arrays match in length, or a host is allowed.
+# What no schema can express gets a 422: a file that is no table, arrays of unequal length, a host not allowed.
 CONFIGURATION = """
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "404", "409", "413", "422"]
