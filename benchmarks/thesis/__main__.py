@@ -8,21 +8,22 @@ from benchmarks.thesis import heavisine, pi0_accuracy, pi0_errors
 
 # Each table, and its number of trials.
 TABLES = {
-    "4.1": (pi0_accuracy.table_4_1, 1000),
-    "5.1": (pi0_accuracy.table_5_1, 1000),
+    "4.1": (pi0_accuracy.table_4_1, 250),
+    "5.1": (pi0_accuracy.table_5_1, 500),
     "5.2": (pi0_accuracy.table_5_2, 1000),
     "5.3": (pi0_accuracy.table_5_3, 1000),
     "5.4-5.5": (pi0_errors.tables_5_4_and_5_5, 500),
-    "default": (pi0_errors.default_method, 500),
+    "default": (pi0_errors.default_method, 200),
     "awkward": (pi0_errors.awkward_tables, 1),
+    "real": (pi0_errors.real_tables, 1),
     "7.1": (heavisine.table_7_1, 300),
-    "7.11": (heavisine.table_7_11, 300),
-    "7.12": (heavisine.table_7_12, 300),
+    "7.11": (heavisine.table_7_11, 100),
+    "7.12": (heavisine.table_7_12, 100),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.thesis", description=__doc__)
 parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
-parser.add_argument("--trials", type=int, help="by default, 300 to 1,000 for each case")
+parser.add_argument("--trials", type=int, help="by default, 100 to 1,000 for each case")
 parser.add_argument("--seed", type=int, default=1)
 arguments = parser.parse_args()
 for name in arguments.tables:

@@ -35,11 +35,11 @@ def table_5_1(n_trials, rng):
 
 
 def table_5_2(n_trials, rng):
-    """Mean square error × 10⁴; Beta(1, 10)"""
+    """Mean square error × 10⁴; Beta(1, 10). All but the default stop at the thesis's 500 trials"""
     cases = {}
     for pi0 in (0.5, 0.7, 0.9, 0.95):
         trials = draw(simulate_p_values, n_trials, rng, pi0=pi0, sharpness=10)
-        cases[f"π₀ {pi0}"] = pi0, _estimates(trials, "pinned") | peers(trials)
+        cases[f"π₀ {pi0}"] = pi0, {"default": ours(trials)} | _published(trials[:500], "pinned") | peers(trials[:500])
     published = {
         "lpo": (14.5, 13.6, 13.7, 9.5),
         "loo": (13.9, 13.4, 12.5, 8.9),
@@ -51,11 +51,11 @@ def table_5_2(n_trials, rng):
 
 
 def table_5_3(n_trials, rng):
-    """Mean square error × 10⁴; the U shape"""
+    """Mean square error × 10⁴; the U shape. All but the default stop at the thesis's 200 trials"""
     cases = {}
     for pi0 in (0.25, 0.5, 0.7, 0.8, 0.9):
         trials = draw(simulate_u_shape, n_trials, rng, pi0=pi0)
-        cases[f"π₀ {pi0}"] = pi0, _estimates(trials, "free") | peers(trials)
+        cases[f"π₀ {pi0}"] = pi0, {"default": ours(trials)} | _published(trials[:200], "free") | peers(trials[:200])
     published = {
         "lpo": (70, 60, 50, 40, 20),
         "loo": (70, 80, 70, 60, 30),
@@ -67,12 +67,12 @@ def table_5_3(n_trials, rng):
 
 
 def _usual(n_trials, rng, **design):
-    return _estimates(draw(simulate_p_values, n_trials, rng, **design), "pinned")
+    trials = draw(simulate_p_values, n_trials, rng, **design)
+    return {"default": ours(trials)} | _published(trials, "pinned")
 
 
-def _estimates(trials, literal_shape):
+def _published(trials, literal_shape):
     return {
-        "default": ours(trials),
         "lpo": ours(trials, method="literal", shape=literal_shape),
         "loo": ours(trials, method="loo", shape=literal_shape),
         "storey": ours(trials, method="storey"),

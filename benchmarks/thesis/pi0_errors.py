@@ -1,12 +1,18 @@
 """Tables 5.4 and 5.5, and the same question of harder tables: does the plug-in procedure keep to its FDR level?"""
 
+import os
 from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
 from benchmarks.measure import print_table
 from benchmarks.thesis.awkward import AWKWARD_TABLES
 from benchmarks.thesis.trials import M, beside, draw, error_shares, ours, peers, with_error
+from segfold.app.formats.datasets import Source
+from segfold.app.formats.options import ValueReadOptions
+from segfold.app.formats.readers.values import read_p_values
 from segfold.core import estimate_pi0
 from segfold.core.pi0.simulation import simulate_p_values, simulate_u_shape, simulate_z_tests
 
@@ -67,13 +73,30 @@ def awkward_tables(_n_trials, rng):
     """Each method's π₀ on one table of 20,000 p-values"""
     tables = {name: simulate(20_000, rng) for name, simulate in AWKWARD_TABLES.items()}
     trials = list(tables.values())
-    columns = {
-        "Nulls": [trial.is_null.mean() for trial in trials],
+    _show_estimates(tables, {"Nulls": [trial.is_null.mean() for trial in trials]} | _every_estimate(trials), digits=2)
+
+
+def real_tables(_n_trials, _rng):
+    """Each method's π₀ on the files in $SEGFOLD_TEST_DATA/pvalues, if that is set"""
+    if not (folder := os.environ.get("SEGFOLD_TEST_DATA")):
+        return
+    rows = {}
+    for path in sorted(Path(folder, "pvalues").iterdir()):
+        values = read_p_values(Source(path.read_bytes()), ValueReadOptions()).values
+        rows[path.name] = _every_estimate([SimpleNamespace(p_values=values[~np.isnan(values)])])
+    _show_estimates(rows, {method: [row[method][0] for row in rows.values()] for method in rows[path.name]}, digits=3)
+
+
+def _every_estimate(trials):
+    return {
         "default": ours(trials),
         "literal, pinned": ours(trials, method="literal", shape="pinned"),
         "literal, free": ours(trials, method="literal", shape="free"),
     } | peers(trials)
-    cells = (["fails" if np.isnan(value) else f"{value:.2f}" for value in column] for column in columns.values())
+
+
+def _show_estimates(tables, columns, digits):
+    cells = (["fails" if np.isnan(value) else f"{value:.{digits}f}" for value in column] for column in columns.values())
     print_table(("Table", *columns), zip(tables, *cells, strict=True))
 
 

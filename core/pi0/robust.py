@@ -48,27 +48,18 @@ def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fi
 
     # Effects in the direction that was not tested run smoothly up to 1. Discrete tests jump to it.
     u_shaped = rise is not None and rise.is_right_tail and distribution.top > 0.99
-    warnings = [_describe(rise, u_shaped, distribution, shape)] if rise else []
-    # The FDR goes as 1/π₀, whose mean is right when the bin is given one more p-value than it holds.
-    n_flat = (wide.share * n + 1) / (wide.end - wide.start)
-    if u_shaped and shape == "free":
-        pi0 = with_hump = n_flat / m / distribution.top
-    else:
-        pi0 = (n_flat + distribution.n_ones) / m
-        with_hump = pi0 + max(distribution.excess_beyond(wide.end, wide.height), 0.0) * n / m
-        # The nulls of discrete tests lie in lumps, so no stretch shows their level and all the lumps count.
-        if distribution.is_discrete(wide.start, wide.end):
-            pi0 = with_hump
-        if distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
-            warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and count as nulls.")
-    pi0 = min(max(pi0, floor, _LEAST_FREE_PI0 if shape == "free" else 0.0), 1.0)
+    flat, with_humps = _null_shares(distribution, wide, u_shaped and shape == "free")
+    pi0 = min(max(flat, floor, _LEAST_FREE_PI0 if shape == "free" else 0.0), 1.0)
 
+    warnings = [_describe(rise, u_shaped, distribution, shape)] if rise else []
+    if not u_shaped and distribution.n_ones / m > 0.02 + 2 * (1 - distribution.top):
+        warnings.append(f"{distribution.n_ones / m:.0%} of the tests have a p-value of 1, and count as nulls.")
     if pi0 < 0.1:
         warnings.append("Hardly any test looks null. If the list was filtered, give the number of tests as `n_tests`.")
 
     # As wide as for a bin of half the range at most, which allows for the bin having been chosen.
     width = min(wide.end - wide.start, 0.5)
-    low, high = confidence_interval(pi0, width, m)[0], confidence_interval(min(max(pi0, with_hump), 1), width, m)[1]
+    low, high = confidence_interval(pi0, width, m)[0], confidence_interval(min(max(pi0, with_humps), 1), width, m)[1]
     return Pi0Fit(
         pi0=pi0,
         interval=(low, high),
@@ -79,6 +70,20 @@ def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fi
         n_bins=wide.n_bins,
         warnings=warnings,
     )
+
+
+def _null_shares(distribution: Distribution, wide: WideBin, u_shaped: bool) -> tuple[float, float]:
+    """π₀ from the wide bin's height, and what it is if the humps to the right of that bin are nulls too."""
+    n, m = distribution.values.size, distribution.values.size + distribution.n_ones
+    # The FDR goes as 1/π₀, whose mean is right when the bin is given one more p-value than it holds.
+    n_flat = (wide.share * n + 1) / (wide.end - wide.start)
+    if u_shaped:
+        flat = n_flat / m / distribution.top
+        return flat, flat
+    flat = (n_flat + distribution.n_ones) / m
+    with_humps = flat + max(distribution.excess_beyond(wide.end, wide.height), 0.0) * n / m
+    # The nulls of discrete tests lie in lumps, so no stretch shows their level and all the lumps count.
+    return with_humps if distribution.is_discrete(wide.start, wide.end) else flat, with_humps
 
 
 def _median_bin(distribution: Distribution, shape: Shape, rise: Rise | None) -> WideBin:
