@@ -106,6 +106,19 @@ def test_a_bad_cell_far_down_is_found():
     assert refusal(profile, tsv("chr|pos|log2", *rows)).line == 55_002
 
 
+@pytest.mark.parametrize(
+    ("last", "probe"),
+    [("1|1e2|0.5", ("1", 100, 0.5)), ("1|100| −0.5", ("1", 100, -0.5)), ("1|100|NA", ("1", 99, 0.25))],
+)
+def test_plain_first_rows_promise_nothing_about_the_rest(last, probe):
+    assert probes(profile(tsv("chr|pos|log2", *(f"1|{at}|0.25" for at in range(1, 100)), last)))[-1] == probe
+
+
+@pytest.mark.parametrize("last", ["1|100.5|0.5", "1|100x|0.5", "1|100|0.5x", "1|100|0.5 1", "1|100|0,5", "1|100|1e"])
+def test_a_number_must_fill_its_cell(last):
+    assert refusal(profile, tsv("chr|pos|log2", *(f"1|{at}|0.25" for at in range(1, 100)), last)).line == 101
+
+
 def test_a_row_that_ends_early_is_reported():
     read = profile(CLEAN.replace("\tNA", ""))
     assert probes(read) == EXPECTED

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 from io import BufferedIOBase, BytesIO
-from typing import IO
+from typing import IO, cast
 
 from isal import igzip, isal_zlib
 
@@ -20,7 +20,8 @@ from segfold.core.errors import InputError, LimitError
 
 _USUAL_PACKING = 20
 _CHUNK = 1 << 20
-_UNPACKING_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, isal_zlib.IsalError, zipfile.BadZipFile)
+_GzipError = cast(type[Exception], isal_zlib.error)
+_UNPACKING_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, _GzipError, zipfile.BadZipFile)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 

@@ -77,7 +77,7 @@ def plain_integers(column: pl.Series) -> Integers | None:
 
 def cast(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
     """With null where a cell does not fit."""
-    if len(cells) < LONG_COLUMN:
+    if len(cells) < LONG_COLUMN or cells.dtype == dtype:
         return cells.cast(dtype, strict=False)
     return cells.to_frame().lazy().select(pl.first().cast(dtype, strict=False)).collect().to_series()
 

@@ -33,6 +33,9 @@ class Plan:
     def columns(self) -> list[str]:
         return [*self.roles.values(), *self.value_columns, *(name for names in self.marks.values() for name in names)]
 
+    def with_roles(self, *roles: str) -> list[str]:
+        return [name for role, name in self.roles.items() if role in roles]
+
 
 def make_plan(table: Table, dialect: Dialect, options: ProfileReadOptions, has_map: bool) -> Plan:
     if not options.value_columns:

@@ -32,7 +32,7 @@ def read_profile(source: Source, options: ProfileReadOptions, probe_map: Source 
 def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Source | None) -> Profile:
     dialect = recognise(table)
     plan = make_plan(table, dialect, options, probe_map is not None)
-    frame = table.read(plan.columns, len(plan.value_columns))
+    frame = table.read(plan.columns, plan.with_roles("position", "end"), plan.value_columns, plan.with_roles("weight"))
     columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
     # What follows leaves a core free.
     digest = start_digest(table.content)
