@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,3 +16,8 @@ def kernel(function: Function) -> Function:
     is not thread-safe. There is no fast-math, so results do not depend on the processor's vector width.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Compile into the kernels that call it. That is quicker without an entry point and a cache of its own."""
+    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))

@@ -53,6 +53,9 @@ def _run(profile: Profile, options: SegmentationOptions, monitor: Monitor) -> Se
         monitor=monitor,
         **options.engine_options() | {"genome": profile.report.genome},
     )
+    for sample in samples:
+        # The reader drops the rows that no sample has a value for.
+        sample.qc.n_missing += profile.report.dropped.get("no value", 0)
     genome = profile.report.genome or UNKNOWN_GENOME
     return SegmentationResult(genome=genome, input=profile.report, samples=samples, options=options)
 

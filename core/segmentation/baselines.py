@@ -1,12 +1,11 @@
 """The level that a normal chromosome would have, which for X and Y depends on the sample's and the reference's sex."""
 
 import math
-import re
 from functools import lru_cache
 
 import numpy as np
 
-from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.arrays import Floats, Integers
 from segfold.core.chromosomes import bare_name, is_autosome
 from segfold.core.segmentation.centring import modal_level
 from segfold.core.segmentation.settings import Settings
@@ -15,7 +14,7 @@ _COPIES = {"X": {"female": 2, "male": 1}, "Y": {"female": 0, "male": 1}}
 _HUMAN_AUTOSOMES = {str(number) for number in range(1, 23)}
 _SEX_CHROMOSOME_CODES = {"23", "24", "25", "26"}
 # Arrays compress ratios: one X against two reads between these shares of the −1 that it should.
-_COMPRESSION = (0.4, 1.25)
+_COMPRESSION = (0.2, 1.25)
 # Both sexes have two copies of the human X outside this range, in every recent build.
 _NOT_PSEUDOAUTOSOMAL = (2_800_000, 154_500_000)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.arrays import Floats, Integers
 from segfold.core.segmentation.results import Call
 from segfold.core.segmentation.settings import Settings
 
@@ -17,7 +17,10 @@ def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> 
     is the false discovery rate. A scan makes about z²/2 distinct tries per end and window, and at most one per probe.
     """
     n = sizes.sum()
-    p = np.array([math.erfc(value) for value in (np.abs(z) / math.sqrt(2)).tolist()])
+    # Student's correction, for a noise level that a short profile gives only roughly.
+    freedom = max((n - n_pieces) / 2, 1)
+    z = np.sqrt(freedom * np.log1p(z**2 / freedom))
+    p = np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()])
     per_end = np.clip(z**2 / 2, 1, sizes)
     places = np.where(free_ends == 2, n / sizes, n_pieces)
     lengths = np.where(free_ends > 0, max(math.log(n / n_pieces), 1), 1)

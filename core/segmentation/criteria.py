@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from segfold.core.arrays import Floats
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.settings import CriterionName
 from segfold.core.segmentation.sums import mean_of, squares_about
 
@@ -21,7 +21,7 @@ class Criterion(NamedTuple):
     shortest: int
 
 
-@kernel
+@subroutine
 def lpo_length_weights(n: int, p: int) -> Floats:
     """w(k) such that the leave-p-out risk is Σ w(k)·SSE / n over segments of k probes (Corollary 7.2.1).
 
@@ -49,7 +49,7 @@ def lpo_length_weights(n: int, p: int) -> Floats:
     return weights
 
 
-@kernel
+@subroutine
 def rademacher_length_weights(n: int, overpenalization: float) -> Floats:
     """w(k) for the Rademacher penalty, under which each probe trains with chance one half."""
     weights = np.empty(n + 1)
@@ -61,7 +61,7 @@ def rademacher_length_weights(n: int, overpenalization: float) -> Floats:
     return weights
 
 
-@kernel
+@subroutine
 def criterion_table(criterion: Criterion, sums: Floats) -> Floats:
     """What `segment_cost` looks up: w(k), or for the V-fold criteria the running sums over every V-th probe."""
     n = len(sums) - 1
@@ -79,7 +79,7 @@ def criterion_table(criterion: Criterion, sums: Floats) -> Floats:
     return np.zeros(0)
 
 
-@kernel
+@subroutine
 def _v_fold_cost(criterion: Criterion, table: Floats, sums: Floats, start: int, stop: int) -> float:
     n = len(sums) - 1
     folds = min(criterion.folds, n)
@@ -99,7 +99,7 @@ def _v_fold_cost(criterion: Criterion, table: Floats, sums: Floats, start: int, 
     return cost
 
 
-@kernel
+@subroutine
 def segment_cost(criterion: Criterion, table: Floats, sums: Floats, start: int, stop: int) -> float:
     """A segment's share of n times the criterion. It must hold at least `criterion.shortest` probes."""
     k = stop - start

@@ -24,7 +24,7 @@ def check_feasible(values: Floats, chromosomes: NDArray[np.int32], weights: Floa
     lengths = np.bincount(chromosomes).astype(np.float64)
     dimensions = np.minimum(lengths, settings.max_segments or 50 + lengths / 200)
     cost_of_segment = _UPDATES_PER_FOLD_SUM * (settings.folds if settings.criterion in ("vf", "penvf") else 1)
-    fits = len(values) * (1 + resampling_for(settings).count)
+    fits = len(values) * (1 + resampling_for(settings).draws)
     if fits * np.sum(lengths**2 / 2 * (dimensions + cost_of_segment)) > _MOST_UPDATES:
         raise LimitError(
             f"The exact search would take too long on chromosomes of up to {int(lengths.max()):,} probes. "

@@ -77,7 +77,7 @@ def lay_out(
 
 def reorder(array: NDArray[Any], order: Integers | None) -> NDArray[Any]:
     """Writeable and contiguous, since each other kind of array would compile the kernels again."""
-    return np.require(array, requirements="CW") if order is None else array[order]
+    return np.require(array, requirements=("C", "W")) if order is None else array[order]
 
 
 def _one_each(array: NDArray[Any], field: str, n: int) -> NDArray[Any]:

@@ -5,15 +5,16 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.sums import split_gain, weight_of
 from segfold.core.segmentation.waves import OF_CONTRAST, wave_variance
 
 _TAIL = 0.025
-_NEGLIGIBLE = 30.0
+_NEGLIGIBLE = 25.0
+_MOST_GAIN_GIVEN_UP = 6.0
 
 
-@kernel
+@subroutine
 def locate(sums: Floats, edges: Integers, waves: Floats, shortest: int, move: bool) -> Integers:
     """Each edge's first and last likely place, a 95% credible interval. With `move`, each cut goes to the median.
 
@@ -22,31 +23,41 @@ def locate(sums: Floats, edges: Integers, waves: Floats, shortest: int, move: bo
     spans = np.zeros((len(edges), 2), dtype=np.int64)
     for i in range(1, len(edges) - 1):
         start, stop = edges[i - 1], edges[i + 1]
-        peak = split_gain(sums, start, edges[i], stop)
-        # Waves blur a cut as extra noise would, at the scale over which its place is in doubt.
-        doubt = min(max(8 * (edges[i] - start) * (stop - edges[i]) / (stop - start) / (peak + 1e-300), 1), stop - start)
-        temperature = 2 * (
-            1 + weight_of(sums, start, stop) / (stop - start) * doubt * wave_variance(waves, int(doubt), OF_CONTRAST)
-        )
-        chance = np.empty(stop - start)
-        for cut in range(start + 1, stop):
-            chance[cut - start] = split_gain(sums, start, cut, stop)
-            peak = max(peak, chance[cut - start])
-        total = chance[0] = 0.0
-        for at in range(1, stop - start):
-            shortfall = (peak - chance[at]) / temperature
-            total += math.exp(-shortfall) if shortfall < _NEGLIGIBLE else 0.0
-            chance[at] = total
+        chance = _cumulative_chance(sums, start, edges[i], stop, waves)
         if move:
-            edges[i] = min(max(start + _first_above(chance, 0.5 * total), start + shortest), stop - shortest)
-        spans[i, 0] = min(start + _first_above(chance, _TAIL * total), edges[i])
-        spans[i, 1] = max(start + _first_above(chance, (1 - _TAIL) * total), edges[i])
+            median = min(max(start + _quantile(chance, 0.5), start + shortest), stop - shortest)
+            # The median may fall in the valley between two good places.
+            if split_gain(sums, start, median, stop) > split_gain(sums, start, edges[i], stop) - _MOST_GAIN_GIVEN_UP:
+                edges[i] = median
+        spans[i, 0] = min(start + _quantile(chance, _TAIL), edges[i])
+        spans[i, 1] = max(start + _quantile(chance, 1 - _TAIL), edges[i])
     return spans
 
 
-@kernel
-def _first_above(cumulative: Floats, level: float) -> int:
+@subroutine
+def _cumulative_chance(sums: Floats, start: int, cut: int, stop: int, waves: Floats) -> Floats:
+    """The posterior of the cut's place between its neighbours, when segment lengths are even on a log scale."""
+    n = stop - start
+    peak = split_gain(sums, start, cut, stop)
+    # Waves blur a cut as extra noise would, at the scale over which its place is in doubt.
+    doubt = min(max(8 * (cut - start) * (stop - cut) / n / (peak + 1e-300), 1.0), n)
+    blur = 1 + weight_of(sums, start, stop) / n * doubt * wave_variance(waves, int(doubt), OF_CONTRAST)
+    chance = np.empty(n)
+    for at in range(1, n):
+        chance[at] = split_gain(sums, start, start + at, stop)
+        peak = max(peak, chance[at])
+    total = chance[0] = 0.0
+    for at in range(1, n):
+        shortfall = (peak - chance[at]) / (2 * blur)
+        if shortfall < _NEGLIGIBLE:
+            total += math.exp(-shortfall) / (at * (n - at))
+        chance[at] = total
+    return chance
+
+
+@subroutine
+def _quantile(cumulative: Floats, share: float) -> int:
     at = 1
-    while cumulative[at] < level:
+    while cumulative[at] < share * cumulative[-1]:
         at += 1
     return at

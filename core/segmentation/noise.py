@@ -5,19 +5,22 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.screening import screen
-from segfold.core.segmentation.sums import running_sums
+from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
 
 _MOST_DIFFERENCES = 20_000
 _MEDIAN_ABSOLUTE_NORMAL = 0.6745
 _NOISE_FREE = 1e-4
+_STRAY_SPIKES = 0.005
 _CLIP = 3.0
 _CLIPPED_NORMAL_SQUARE = 0.995
-# The long-run variance of d / (d + σ) for normal noise, times the z² from which a change of noise is believed.
-_CHANGE_OF_NOISE = 0.05 * 14
+# Gains from which a change of noise is believed: z² = 14, and more because adjacent differences share a probe.
+_CHANGE_OF_NOISE = 14 * 1.2
+# The variance of |d| / (|d| + σ) for normal noise.
+_NORMAL_SCATTER = 0.04
 _BORROWED_PROBES = 15
-_BLUR = 6
+_LEAST_DOUBT = 16
 
 
 def _neighbours(bounds: Integers) -> Integers:
@@ -46,11 +49,14 @@ def typical_noise(values: Floats, weights: Floats, bounds: Integers) -> float:
     spread = _median_spread(steps)
     if spread > 1e-6 * floor or not len(steps):
         return spread or floor
-    # Most neighbours are equal: the values are coarsely rounded, or free of noise.
-    return max(float(np.minimum(steps, _CLIP * steps.mean()).mean()), floor)
+    # Most neighbours are equal. Coarse rounding makes probes that differ from both neighbours; clean steps do not.
+    spikes = np.minimum(steps, np.abs(values[np.minimum(at + 1, len(values) - 1)] - values[at]))
+    if np.count_nonzero(spikes > 1e-6 * floor) <= 1 + _STRAY_SPIKES * len(spikes):
+        return floor
+    return max(math.sqrt(2 * np.mean(spikes**2)), floor)
 
 
-@kernel
+@subroutine
 def _clipped_spread(steps: Floats, spread: float) -> float:
     for _ in range(3):
         total = 0.0
@@ -60,7 +66,13 @@ def _clipped_spread(steps: Floats, spread: float) -> float:
     return spread
 
 
-@kernel
+@subroutine
+def _doubt(sums: Floats, start: int, stop: int, level: float, threshold: float) -> int:
+    """How many probes of the neighbouring stretch [start, stop) may belong to the one at `level`."""
+    return int(min(_LEAST_DOUBT + threshold / (mean_of(sums, start, stop) - level) ** 2, stop - start))
+
+
+@subroutine
 def local_precision(values: Floats, weights: Floats, typical: float, precision: Floats) -> None:
     """Fill in 1 / variance for one chromosome.
 
@@ -76,16 +88,18 @@ def local_precision(values: Floats, weights: Floats, typical: float, precision: 
         precision[i] = np.inf if n > 1 else weights[i] / typical**2
     if n == 1:
         return
-    edges = screen(running_sums(bounded, ones, 0.0), _CHANGE_OF_NOISE, np.int64(16), np.int64(8))
+    sums = running_sums(bounded, ones, 0.0)
+    threshold = _CHANGE_OF_NOISE * max(squares_about(sums, 0, n - 1, mean_of(sums, 0, n - 1)) / n, _NORMAL_SCATTER)
+    edges = screen(sums, threshold, 16, 8)
     for at in range(len(edges) - 1):
         start, stop = edges[at], edges[at + 1]
-        level = 0.0
-        for i in range(start, stop):
-            level += bounded[i] / (stop - start)
-        variance = _clipped_spread(steps[start:stop], 1.5 * typical * level / (1 - level + 1e-9)) ** 2
+        level = mean_of(sums, start, stop)
+        variance = _clipped_spread(steps[start:stop], typical * max(1.5 * level / (1 - level + 1e-9), 1.0)) ** 2
         # A short stretch that looks quiet may be lucky, so it borrows from the sample.
         borrowed = ((stop - start) * variance + _BORROWED_PROBES * typical**2) / (stop - start + _BORROWED_PROBES)
         inverse = 1 / max(variance, borrowed, (typical / 10) ** 2)
-        # Where the noise changes is uncertain by a few probes, and they take the noisier side's.
-        for i in range(max(start - _BLUR, 0), min(stop + 1 + _BLUR, n)):
+        # Where the noise changes is uncertain, and the probes in doubt take the noisier side's.
+        first = start - _doubt(sums, edges[at - 1], start, level, threshold) if at else 0
+        last = stop + _doubt(sums, stop, edges[at + 2], level, threshold) if stop < n - 1 else stop
+        for i in range(first, last + 1):
             precision[i] = min(precision[i], weights[i] * inverse)

@@ -5,23 +5,29 @@ from typing import NamedTuple
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.criteria import Criterion
 from segfold.core.segmentation.pruning import marked, prune
 from segfold.core.segmentation.screening import screen
 from segfold.core.segmentation.search import best_partitions_among
 from segfold.core.segmentation.sums import split_gain
 
-# Gains, in noise variances. Cross-validation stops adding cuts well before their gains fall to the second.
-_CANDIDATE_GAIN = 6.0
+# In noise variances. Cross-validation stops adding cuts before their gains fall this low.
 _PLAUSIBLE_GAIN = 9.0
 _CANDIDATES_PER_SEGMENT = 4
+_NOISE_SAMPLE = 2000
 
 
 class Search(NamedTuple):
-    """How far to look. With `most` 0, the most segments tried is `spare` more than the data makes plausible."""
+    """How far to look.
+
+    Screening uses windows from `finest` probes, and keeps cuts that gain `gain` noise variances. With `most` 0, the
+    most segments tried is `spare` more than the data makes plausible.
+    """
 
     exact_up_to: int
+    finest: int
+    gain: float
     optimal_up_to: int
     most: int
     spare: int
@@ -38,15 +44,17 @@ class Path(NamedTuple):
     most: int
 
 
-@kernel
-def _ranked_cuts(sums: Floats, shortest: int) -> tuple[Integers, int]:
+@subroutine
+def _ranked_cuts(sums: Floats, shortest: int, search: Search) -> tuple[Integers, int]:
     """Screened (start, cut, stop) in the order in which they split the chromosome, and how many are plausible."""
     n = len(sums) - 1
     spread = 0.0
-    for i in range(1, n):
+    sampled = range(1, n, n // _NOISE_SAMPLE | 1)
+    for i in sampled:
         spread += np.sqrt(split_gain(sums, i - 1, i, i + 1))
-    noise = np.pi / 2 * (spread / max(n - 1, 1)) ** 2
-    edges = screen(sums, _CANDIDATE_GAIN * noise, min(shortest, 2), shortest)
+    noise = np.pi / 2 * (spread / max(len(sampled), 1)) ** 2
+    # A short chromosome can afford weaker candidates.
+    edges = screen(sums, min(search.gain, np.log(n)) * noise, search.finest, shortest)
     _, ranked = prune(sums, edges, np.zeros((0, 2)), np.inf, shortest)
     plausible = 0
     for i in range(1, len(edges) - 1):
@@ -54,10 +62,10 @@ def _ranked_cuts(sums: Floats, shortest: int) -> tuple[Integers, int]:
     return ranked, plausible
 
 
-@kernel
+@subroutine
 def find_path(sums: Floats, table: Floats, criterion: Criterion, search: Search, stop: Flags) -> Path:
     n = len(sums) - 1
-    ranked, plausible = _ranked_cuts(sums, criterion.shortest)
+    ranked, plausible = _ranked_cuts(sums, criterion.shortest, search)
     most = search.most if search.most else search.spare + plausible
     is_candidate = np.zeros(n + 1, dtype=np.bool_)
     if n <= search.exact_up_to:
@@ -72,7 +80,7 @@ def find_path(sums: Floats, table: Floats, criterion: Criterion, search: Search,
     return Path(partitions, ranked, min(most, max(len(partitions), len(ranked) + 1)))
 
 
-@kernel
+@subroutine
 def signed_segments(path: Path, n: int) -> Integers:
     """Rows (first, last, start, stop, sign): [start, stop) counts, or cancels, in dimensions first + 1 to last.
 
@@ -95,13 +103,13 @@ def signed_segments(path: Path, n: int) -> Integers:
     return terms[:count]
 
 
-@kernel
+@subroutine
 def _put(terms: Integers, at: int, first: int, last: int, start: int, stop: int, sign: int) -> int:
     terms[at, 0], terms[at, 1], terms[at, 2], terms[at, 3], terms[at, 4] = first, last, start, stop, sign
     return at + 1
 
 
-def cuts_of(path: Path, dimension: int) -> Integers:
-    if dimension <= len(path.partitions):
-        return path.partitions[dimension - 1, 1:dimension]
-    return np.sort(path.ranked[: dimension - 1, 1])
+def cuts_of(partitions: Integers, ranked: Integers, dimension: int) -> Integers:
+    if dimension <= len(partitions):
+        return partitions[dimension - 1, 1:dimension]
+    return np.sort(ranked[: dimension - 1, 1])

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
+from segfold.core.segmentation.calibration import calibrate
 from segfold.core.segmentation.cleaning import clean
-from segfold.core.segmentation.confirmation import confirm_pieces, evidence_needed, fit_waves
+from segfold.core.segmentation.confirmation import confirm_pieces
 from segfold.core.segmentation.layout import Layout, as_numbers, lay_out
 from segfold.core.segmentation.measures import measure
 from segfold.core.segmentation.noise import derivative_spread
@@ -91,9 +92,9 @@ def _segment_sample(name: str, row: Floats, layout: Layout, settings: Settings, 
     is_cut = np.zeros(bounds[-1] + 1, dtype=np.bool_)
     is_cut[np.concatenate([bounds, *(fit.cuts for fit in fits)])] = True
     sums = running_sums(cleaned.values, cleaned.weights, cleaned.values[len(cleaned.values) // 2])
-    waves, n_cuts = fit_waves(sums, bounds, is_cut, shortest)
+    waves, evidence_needed = calibrate(sums, bounds, schedule)
     if settings.confirm:
-        threshold = evidence_needed(len(cleaned.values), n_cuts, settings.sensitivity)
+        threshold = evidence_needed / settings.sensitivity
         schedule.over_pieces(
             lambda batch: confirm_pieces(sums, batch, is_cut, waves, threshold, shortest), bounds, 0.15
         )

@@ -5,12 +5,12 @@ import heapq
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.sums import split_gain
 from segfold.core.segmentation.waves import jump_evidence
 
 
-@kernel
+@subroutine
 def marked(flags: Flags, start: int, stop: int) -> Integers:
     """The edges `start`, `stop` and every flagged index between them."""
     count = 0
@@ -26,7 +26,7 @@ def marked(flags: Flags, start: int, stop: int) -> Integers:
     return edges
 
 
-@kernel
+@subroutine
 def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shortest: int) -> tuple[Integers, Integers]:
     """Remove the cut with the least evidence until all have more than `threshold`, and no segment is too short.
 
@@ -67,14 +67,14 @@ def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shorte
     return kept, removals[remaining:]
 
 
-@kernel
+@subroutine
 def _standing(sums: Floats, start: int, cut: int, stop: int, waves: Floats, shortest: int) -> float:
     """The cut's evidence, or if it bounds too short a segment, a negative number that keeps the same order."""
     evidence = jump_evidence(sums, start, cut, stop, waves)
     return evidence if min(cut - start, stop - cut) >= shortest else -1 / (1 + evidence / sums[-1, 2])
 
 
-@kernel
+@subroutine
 def refit(sums: Floats, edges: Integers, shortest: int) -> None:
     """Move each cut, in turn, to the least-squares place between its neighbours."""
     for i in range(1, len(edges) - 1):

@@ -8,7 +8,7 @@ from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.chromosomes import is_autosome
 from segfold.core.segmentation.baselines import autosomes_among, sex_baseline
 from segfold.core.segmentation.calling import call_of, q_values
-from segfold.core.segmentation.centring import median_level, modal_level
+from segfold.core.segmentation.centring import median_level, modal_level, rival_level
 from segfold.core.segmentation.measures import Measures
 from segfold.core.segmentation.results import Breakpoint, ChromosomeFit, Segment
 from segfold.core.segmentation.settings import Settings
@@ -46,14 +46,12 @@ def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tup
     z = np.where(called & (n_sites >= min(settings.shortest_confirmed, 2)), changes / np.sqrt(measures.variance), 0)
     q = q_values(z, n_sites, is_cut[:-1].astype(np.int64) + is_cut[1:], len(sample.piece_names))
     columns = (starts, ends, sizes, means, measures.median - shift, measures.sd)
-    segments = [
-        Segment(name, *figures, call_of(change, q_value, settings), q_value)
-        if change == change
-        else Segment(name, *figures, "not_called", None)
-        for name, change, q_value, *figures in zip(
-            names, changes.tolist(), q.tolist(), *(column.tolist() for column in columns), strict=True
-        )
+    verdicts = [
+        ("not_called", None) if math.isnan(change) else (call_of(change, q_value, settings), q_value)
+        for change, q_value in zip(changes.tolist(), q.tolist(), strict=True)
     ]
+    figures = zip(names, *(column.tolist() for column in columns), strict=True)
+    segments = [Segment(*row, *verdict) for row, verdict in zip(figures, verdicts, strict=True)]
     return segments, shift, warnings
 
 
@@ -67,18 +65,23 @@ def _shift(
     if settings.center == "auto" and n_autosomes < _MOST_OF_A_GENOME:
         return 0.0, [
             f"Not centred: with fewer than {_MOST_OF_A_GENOME} autosomes there is no telling which level is neutral, "
-            "so calls take it to be 0. Set center to change that."
+            "so calls take it to be 0. Set `center` to change that."
         ]
     if n_autosomes:
         levels, sizes = levels[on_autosome], sizes[on_autosome]
-    return (median_level if settings.center == "median" else modal_level)(levels, sizes), []
+    if settings.center == "median":
+        return median_level(levels, sizes), []
+    mode = modal_level(levels, sizes)
+    if (rival := rival_level(levels, sizes, mode)) is None:
+        return mode, []
+    return mode, [f"Centred on {mode:.2f}, but {rival:.2f} is about as common. If that is neutral, set `center` to it."]
 
 
 def _sex_warnings(names: list[str], settings: Settings) -> list[str]:
     if coded := [name for name in names if is_autosome(name)]:
-        return [f"Not called: chromosome {', '.join(coded)} may stand for X or Y. Set genome to settle it."]
+        return [f"Not called: chromosome {', '.join(coded)} may stand for X or Y. Set `genome` to settle it."]
     if bool(settings.sex) != bool(settings.reference_sex):
-        return ["X and Y are called only when both sex and reference_sex are set."]
+        return ["X and Y are called only when both `sex` and `reference_sex` are set."]
     return []
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.criteria import Criterion, criterion_table, segment_cost
 from segfold.core.segmentation.paths import Path, Search, find_path, signed_segments
 from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
@@ -15,13 +15,13 @@ EMPIRICAL, CRITERION, HELD_OUT, PENALTY = range(4)
 
 
 class Resampling(NamedTuple):
-    """`count` interleaved folds, or as many pseudo-random halves. Either way, the same ones on every run."""
+    """`draws` interleaved folds, or as many pseudo-random halves. Either way, the same ones on every run."""
 
-    count: int
+    draws: int
     halves: bool
 
 
-@kernel
+@subroutine
 def training_indexes(n: int, resample: int, resampling: Resampling) -> Integers:
     indexes = np.empty(n + 1, dtype=np.int64)
     count = fold = 0
@@ -30,11 +30,11 @@ def training_indexes(n: int, resample: int, resampling: Resampling) -> Integers:
         state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's MMIX generator.
         indexes[count] = i
         count += (state >> np.uint64(63) == 1) if resampling.halves else fold != resample
-        fold = fold + 1 if fold + 1 < resampling.count else 0
+        fold = fold + 1 if fold + 1 < resampling.draws else 0
     return indexes[:count]
 
 
-@kernel
+@subroutine
 def _reach(training: Integers, edge: int, positions: Integers) -> int:
     """An edge among training probes as one among all: a held-out probe joins the nearer side, the left in a tie."""
     if edge == 0 or edge == len(training):
@@ -46,7 +46,7 @@ def _reach(training: Integers, edge: int, positions: Integers) -> int:
     return cut
 
 
-@kernel
+@subroutine
 def _accumulate(changes: Floats, reached: int, risks: Floats, row: int) -> None:
     """A training set with too few probes or candidates for a dimension keeps its finest partition."""
     total = 0.0
@@ -55,7 +55,7 @@ def _accumulate(changes: Floats, reached: int, risks: Floats, row: int) -> None:
         risks[row, d] += total
 
 
-@kernel
+@subroutine
 def _add_resample(
     risks: Floats, path: Path, trained: Floats, training: Integers, sums: Floats, positions: Integers
 ) -> None:
@@ -72,7 +72,7 @@ def _add_resample(
     _accumulate(changes[1], path.most, risks, PENALTY)
 
 
-@kernel
+@subroutine
 def assess(
     values: Floats,
     weights: Floats,
@@ -99,9 +99,9 @@ def assess(
     _accumulate(changes[0], path.most, risks, EMPIRICAL)
     _accumulate(changes[1], path.most, risks, CRITERION)
 
-    within = Search(n if n <= search.exact_up_to else 0, search.optimal_up_to, path.most, 0)
+    within = Search(n if n <= search.exact_up_to else 0, search.finest, search.gain, search.optimal_up_to, path.most, 0)
     used = 0
-    for resample in range(resampling.count):
+    for resample in range(resampling.draws):
         training = training_indexes(n, resample, resampling)
         if 0 < len(training) < n and not stop[0]:
             trained = _training_sums(values, weights, training, origin)
@@ -114,7 +114,7 @@ def assess(
     return path, risks
 
 
-@kernel
+@subroutine
 def _training_sums(values: Floats, weights: Floats, training: Integers, origin: float) -> Floats:
     kept = np.empty((2, len(training)))
     for at, i in enumerate(training):

@@ -24,7 +24,7 @@ class Schedule:
     task_probes: int = TASK_PROBES
 
     def over_pieces(self, work: Callable[[Integers], Outcome], bounds: Integers, share: float) -> list[Outcome]:
-        """Call `work` with the bounds of each batch of consecutive pieces. This stage is `share` of the sample's work."""
+        """Call `work` with the bounds of each batch of pieces. This stage is `share` of the sample's work."""
 
         def run(batch: Integers) -> Outcome:
             self.monitor.check()

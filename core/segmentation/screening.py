@@ -3,12 +3,12 @@
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.pruning import marked, prune, refit
 from segfold.core.segmentation.sums import split_gain
 
 
-@kernel
+@subroutine
 def haar_peaks(sums: Floats, threshold: float, finest: int) -> Integers:
     """Edges at the local maxima of the contrast between adjacent windows, for windows of every dyadic width.
 
@@ -29,7 +29,7 @@ def haar_peaks(sums: Floats, threshold: float, finest: int) -> Integers:
     return marked(is_peak, 0, n)
 
 
-@kernel
+@subroutine
 def _climb(sums: Floats, peak: int, width: int, stride: int) -> int:
     """Sharpen a peak found on a coarse grid, at strides that halve."""
     n = len(sums) - 1
@@ -43,7 +43,7 @@ def _climb(sums: Floats, peak: int, width: int, stride: int) -> int:
     return peak
 
 
-@kernel
+@subroutine
 def screen(sums: Floats, threshold: float, finest: int, shortest: int) -> Integers:
     """Edges whose cuts each lower the sum of squares by about `threshold` or more."""
     no_waves = np.zeros((0, 2))

@@ -3,11 +3,11 @@
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import subroutine
 from segfold.core.segmentation.criteria import Criterion, segment_cost
 
 
-@kernel
+@subroutine
 def best_partitions_among(
     edges: Integers, most: int, criterion: Criterion, table: Floats, sums: Floats, stop: Flags
 ) -> Integers:

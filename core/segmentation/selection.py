@@ -1,6 +1,6 @@
 """Step 2: choose the number of segments (sections 7.2.2, 7.6.2 and 7.7.2)."""
 
-from itertools import pairwise
+import math
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from segfold.core.segmentation.settings import Settings
 
 _RADEMACHER_DRAWS = 20
 _LAVIELLE_BEND = 0.75
+_HUGE_MODELS = 25
 
 
 def resampling_for(settings: Settings) -> Resampling:
@@ -37,29 +38,27 @@ def choose_dimension(risks: Floats, values: Floats, weights: Floats, settings: S
         case "bm":
             share = np.arange(1, risks.shape[1] + 1) / n
             shape = share * (5 - 2 * np.log(share))
-            curve = risks[EMPIRICAL] + 2 * minimal_penalty(risks[EMPIRICAL], shape) * shape
+            curve = risks[EMPIRICAL] + 2 * minimal_penalty(risks[EMPIRICAL], shape, n) * shape
         case "lavielle":
             return risks[CRITERION], last_bend(risks[CRITERION])
     # Dimensions that differ only by rounding are tied, and the smallest wins.
     return curve, int((curve <= curve[curve.argmin()] + 1e-12 * abs(curve[0])).argmax()) + 1
 
 
-def minimal_penalty(risk: Floats, shape: Floats) -> float:
-    """The slope heuristic: the constant at which the dimension that minimises risk + constant·shape falls furthest."""
-    hull: list[int] = []
+def minimal_penalty(risk: Floats, shape: Floats, n: int) -> float:
+    """The slope heuristic: the least constant at which minimising risk + constant·shape stops giving a huge model.
 
-    def slope(small: int, large: int) -> float:
-        return float((risk[small] - risk[large]) / (shape[large] - shape[small]))
-
-    for d in range(int(risk.argmin()) + 1):
-        while len(hull) > 1 and slope(hull[-2], hull[-1]) <= slope(hull[-1], d):
-            hull.pop()
-        hull.append(d)
-    if len(hull) < 2:
+    The other usual rule, the constant at which the dimension falls furthest, is erratic: near n/2 segments the risk
+    flattens, and the longest fall is often there.
+    """
+    reasonable = max(int(min(n / (2 * math.log(n + 1)), max(0.75 * len(risk), len(risk) - _HUGE_MODELS))), 1)
+    if reasonable >= len(risk):
         return 0.0
-    # Of equal falls, the one at the smallest constant.
-    _, small, large = max((large - small, small, large) for small, large in pairwise(hull))
-    return slope(small, large)
+    # For each reasonable dimension, the constant from which it beats every huge one.
+    needed = np.zeros(reasonable)
+    for huge in range(reasonable, len(risk)):
+        needed = np.maximum(needed, (risk[:reasonable] - risk[huge]) / (shape[huge] - shape[:reasonable]))
+    return float(needed.min())
 
 
 def last_bend(contrast: Floats) -> int:

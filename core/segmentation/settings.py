@@ -71,14 +71,18 @@ class Settings:
             raise InputError(f"center must be {', '.join(get_args(Centring))} or a number", field="center")
         if self.p != 1 and self.criterion != "lpo":
             raise InputError("p has an effect only with criterion=lpo", field="p")
-        if not (
-            self.deep_loss_threshold <= self.loss_threshold < 0 < self.gain_threshold <= self.amplification_threshold
+        for name, holds, rule in (
+            ("loss_threshold", -math.inf < self.loss_threshold < 0, "below 0"),
+            ("gain_threshold", 0 < self.gain_threshold < math.inf, "above 0"),
+            ("deep_loss_threshold", self.deep_loss_threshold <= self.loss_threshold, "loss_threshold or lower"),
+            (
+                "amplification_threshold",
+                self.amplification_threshold >= self.gain_threshold,
+                "gain_threshold or higher",
+            ),
         ):
-            raise InputError(
-                "the thresholds must keep the order deep_loss_threshold ≤ loss_threshold < 0 < gain_threshold "
-                "≤ amplification_threshold",
-                field="loss_threshold" if self.gain_threshold > 0 > self.deep_loss_threshold else "gain_threshold",
-            )
+            if not holds:
+                raise InputError(f"{name} must be {rule}", field=name)
 
     @property
     def shortest_confirmed(self) -> int:

@@ -18,7 +18,7 @@ _CHANCE_RUNS = 0.01
 
 @dataclass(frozen=True)
 class Track:
-    """Values in genome order. Piece p, a chromosome or a part of one between gaps, is `bounds[p]` to `bounds[p + 1]`."""
+    """Values in genome order. Piece p, a chromosome or its part between gaps, is `bounds[p]` to `bounds[p + 1]`."""
 
     values: Floats
     weights: Floats

@@ -7,7 +7,7 @@ segment starts, and a partition is held as its edges: the first start, each cut,
 import numpy as np
 
 from segfold.core.arrays import Floats
-from segfold.core.kernel import kernel
+from segfold.core.kernel import kernel, subroutine
 
 
 @kernel
@@ -27,29 +27,38 @@ def running_sums(values: Floats, weights: Floats, origin: float) -> Floats:
     return sums
 
 
-@kernel
+@subroutine
+def _sum_of(sums: Floats, start: int, stop: int, power: int) -> float:
+    # Unsigned indexes spare the hottest loops a test for negative ones.
+    total: float = sums[np.uint64(stop), np.uint64(power)] - sums[np.uint64(start), np.uint64(power)]
+    return total
+
+
+@subroutine
 def weight_of(sums: Floats, start: int, stop: int) -> float:
-    weight: float = sums[stop, 0] - sums[start, 0]
-    return weight
+    return _sum_of(sums, start, stop, 0)
 
 
-@kernel
+@subroutine
+def total_of(sums: Floats, start: int, stop: int) -> float:
+    return _sum_of(sums, start, stop, 1)
+
+
+@subroutine
 def mean_of(sums: Floats, start: int, stop: int) -> float:
-    mean: float = (sums[stop, 1] - sums[start, 1]) / weight_of(sums, start, stop)
-    return mean
+    return total_of(sums, start, stop) / weight_of(sums, start, stop)
 
 
-@kernel
+@subroutine
 def squares_about(sums: Floats, start: int, stop: int, level: float) -> float:
     """The weighted sum of squared distances from `level`."""
-    total = sums[stop, 1] - sums[start, 1]
-    squares: float = sums[stop, 2] - sums[start, 2] - level * (2 * total - level * weight_of(sums, start, stop))
-    return max(squares, 0.0)
+    cross = level * (2 * total_of(sums, start, stop) - level * weight_of(sums, start, stop))
+    return max(_sum_of(sums, start, stop, 2) - cross, 0.0)
 
 
-@kernel
+@subroutine
 def split_gain(sums: Floats, start: int, cut: int, stop: int) -> float:
     """By how much a cut lowers the sum of squares: the jump's z², if the weights are precisions."""
     left, right = weight_of(sums, start, cut), weight_of(sums, cut, stop)
-    contrast: float = (sums[stop, 1] - sums[cut, 1]) * left - (sums[cut, 1] - sums[start, 1]) * right
+    contrast = total_of(sums, cut, stop) * left - total_of(sums, start, cut) * right
     return contrast * contrast / (left * right * (left + right))

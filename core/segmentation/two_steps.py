@@ -11,7 +11,7 @@ from segfold.core.kernel import kernel
 from segfold.core.monitor import Monitor
 from segfold.core.segmentation.criteria import Criterion
 from segfold.core.segmentation.layout import as_numbers, reorder
-from segfold.core.segmentation.paths import Path, Search, cuts_of
+from segfold.core.segmentation.paths import Search, cuts_of
 from segfold.core.segmentation.risks import Resampling, assess
 from segfold.core.segmentation.schedule import Schedule
 from segfold.core.segmentation.selection import choose_dimension, resampling_for
@@ -19,8 +19,8 @@ from segfold.core.segmentation.settings import CriterionName, Settings
 from segfold.core.segmentation.sites import Track
 
 # Confirmation moves cuts and adds them, so it needs less from the search than a final answer does.
-_BEFORE_CONFIRMATION = Search(exact_up_to=48, optimal_up_to=16, most=0, spare=6)
-_AS_FINAL_ANSWER = Search(exact_up_to=500, optimal_up_to=64, most=0, spare=50)
+_BEFORE_CONFIRMATION = Search(exact_up_to=32, finest=4, gain=9.0, optimal_up_to=16, most=0, spare=6)
+_AS_FINAL_ANSWER = Search(exact_up_to=500, finest=1, gain=6.0, optimal_up_to=64, most=0, spare=50)
 
 
 @dataclass(slots=True)
@@ -40,9 +40,11 @@ def fit_pieces(track: Track, settings: Settings, schedule: Schedule) -> list[Pie
             track.values, track.weights, track.starts, bounds, criterion, search, resampling, schedule.monitor.stop
         )
         fits, limits = [], bounds.tolist()
-        for (path, risks), start, stop in zip(assessed, limits, limits[1:], strict=False):
+        for (partitions, ranked, risks), start, stop in zip(assessed, limits, limits[1:], strict=False):
             curve, dimension = choose_dimension(risks, track.values[start:stop], track.weights[start:stop], settings)
-            fits.append(PieceFit(stop - start <= search.exact_up_to, curve, start + cuts_of(path, dimension)))
+            fits.append(
+                PieceFit(stop - start <= search.exact_up_to, curve, start + cuts_of(partitions, ranked, dimension))
+            )
         return fits
 
     if settings.exact:
@@ -55,7 +57,7 @@ def best_partitions(values: ArrayLike, **options: Any) -> list[list[int]]:
     settings = Settings(confirm=False, **options)
     numbers = reorder(as_numbers(values, "values"), None)
     n = len(numbers)
-    [(path, _)] = _assess_pieces(
+    [(partitions, ranked, risks)] = _assess_pieces(
         numbers,
         np.ones(n),
         np.arange(n),
@@ -65,7 +67,7 @@ def best_partitions(values: ArrayLike, **options: Any) -> list[list[int]]:
         Resampling(0, False),
         Monitor().stop,
     )
-    return [cuts_of(path, dimension).tolist() for dimension in range(1, path.most + 1)]
+    return [cuts_of(partitions, ranked, dimension).tolist() for dimension in range(1, risks.shape[1] + 1)]
 
 
 def _criterion(settings: Settings) -> Criterion:
@@ -91,9 +93,10 @@ def _assess_pieces(
     search: Search,
     resampling: Resampling,
     stop: Flags,
-) -> list[tuple[Path, Floats]]:
+) -> list[tuple[Integers, Integers, Floats]]:
     assessed = []
     for piece in range(len(bounds) - 1):
         a, b = bounds[piece], bounds[piece + 1]
-        assessed.append(assess(values[a:b], weights[a:b], positions[a:b], criterion, search, resampling, stop))
+        path, risks = assess(values[a:b], weights[a:b], positions[a:b], criterion, search, resampling, stop)
+        assessed.append((path.partitions, path.ranked, risks))  # A named tuple is slow to hand back to Python.
     return assessed
