@@ -19,7 +19,7 @@ class Lane(NamedTuple):
 
 
 # With a lane of their own, small jobs never wait behind large ones. The worker wakes it between polls.
-SMALL = Lane("small", 4, 0.5)
+SMALL = Lane("small", 8, 0.5)
 LARGE = Lane("large", 2, 0.1)
 RETRIES = Lane("retries", 1, 0.5)
 _LANES = (SMALL, LARGE, RETRIES)

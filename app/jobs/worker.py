@@ -53,7 +53,7 @@ def working(service: Service) -> Iterator[None]:
     stopped = threading.Event()
     _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
     _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
-    _repeat(lambda: _wake_small_lane(service), _LOOK_SECONDS, runner.closing)
+    _repeat(lambda: _wake_small_lane(service, runner), _LOOK_SECONDS, runner.closing)
     _repeat(runner.watch, WATCH_SECONDS, stopped)
     _repeat(lambda: _delete_expired(service), 5, runner.closing)
     for _ in range(_CALLBACK_THREADS):
@@ -73,13 +73,15 @@ def working(service: Service) -> Iterator[None]:
         log.info("Worker stopped", extra={"worker": worker_id})
 
 
-def _wake_small_lane(service: Service) -> bool:
+def _wake_small_lane(service: Service, runner: Runner) -> bool:
     """Our look at the jobs costs a tenth of the queue's own poll, so it can be frequent."""
     service.job_queued.wait(_LOOK_SECONDS)
     service.job_queued.clear()
     if jobs.any_queued(service.engine):
         service.queue.wake(SMALL)
         time.sleep(_GATHER_SECONDS)
+        if runner.tickets():
+            time.sleep(_GATHER_SECONDS)
     return True
 
 

@@ -124,6 +124,8 @@ def _create_engine(text: str) -> sa.Engine:
     if url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
         engine = sa.create_engine(url, connect_args={"isolation_level": "IMMEDIATE"}, **options)
         sa.event.listen(engine, "connect", _set_pragmas)
+        # Many rows to a statement. Row by row, a writer waits for the GIL after each, while it holds the only lock.
+        engine.dialect.use_insertmanyvalues_wo_returning = True
         return engine
     raise InputError("SEGFOLD_DATABASE_URL must be like sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE.")
 

@@ -15,7 +15,9 @@ class Gone(LookupError):
 
 def insert(connection: sa.Connection, input_id: str, packed: Packed, read_options: dict[str, Any]) -> None:
     connection.execute(inputs.insert(), {"id": input_id, "header": packed.header, "read_options": read_options})
-    connection.execute(input_chunks.insert(), [{"input_id": input_id, **chunk._asdict()} for chunk in packed.chunks])
+    rows = [{"input_id": input_id, **chunk._asdict()} for chunk in packed.chunks]
+    # The database copies all of a statement's values, so each gets only a few chunks.
+    connection.execute(input_chunks.insert().execution_options(insertmanyvalues_page_size=8), rows)
 
 
 def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dataset:

@@ -1,5 +1,6 @@
 """Keys, projects, origins, limits and logs."""
 
+import re
 import socket
 
 from tests.service.examples import accepted, profile, profile_file, refreshed, refused, result_of, submit, upload
@@ -14,7 +15,7 @@ def test_every_route_needs_a_valid_key(http, shared_lab):
     for stranger in shared_lab.server.http, shared_lab.client(shared_lab.server, "sf_wrong"):
         for path in paths.keys() - OPEN_PATHS:
             for method in paths[path]:
-                response = stranger.request(method, path.format(job_id=job["id"]))
+                response = stranger.request(method, re.sub(r"\{\w+\}", job["id"], path))
                 refused(response, 401)
                 assert response.headers["www-authenticate"] == "Bearer"
         for path in *OPEN_PATHS, "/docs", "/openapi.json":
