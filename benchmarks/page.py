@@ -18,6 +18,8 @@ from tests.service.processes import Lab
 from tests.web.browser import drag_across, launched_chromium, shows_colour
 
 REPEATS = 3
+# A new browser window is busy for a while, and a person pauses between gestures.
+BROWSER_START_MS, PAUSE_MS = 1500, 300
 
 _CLOCK = """
 for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => (window.began = event.timeStamp), true);
@@ -34,7 +36,11 @@ window.timeUntil = async (isDone) => {
 window.timing = timeUntil(() => true);
 """
 _AWAIT_CHANGE = """() => {
-  const state = () => location.hash + document.querySelectorAll("[aria-sort]").length;
+  const state = () => [
+    location.hash.match(/region=.*/),
+    document.querySelector("h1")?.textContent,
+    document.querySelector("[aria-sort]")?.textContent,
+  ].join();
   const before = state();
   window.timing = timeUntil(() => state() !== before);
 }"""
@@ -56,7 +62,7 @@ GESTURES = {
     "Back to the genome": click("All chromosomes"),
     "Sort the table": click("Probes"),
 }
-OPEN_A_SAMPLE = {"Open a sample": lambda page: page.get_by_role("table").get_by_role("link").first.click()}
+OPEN_A_SAMPLE = {"Open a sample": lambda page: page.get_by_role("table").get_by_role("link").last.click()}
 
 
 def dense_array(seed):
@@ -97,12 +103,14 @@ def time_case(server, browser, simulate, seed):
         with browser.new_context(viewport={"width": 1440, "height": 1000}) as context:
             page = context.new_page()
             page.add_init_script(_CLOCK)
+            page.wait_for_timeout(BROWSER_START_MS)
             page.goto(f"{server.url}/#/jobs/{job}")
             times.setdefault("First plot", []).append(page.evaluate("timing"))
             # Probes are evenly spaced, so the middle one is half-way across.
             if simulate is dense_array and not shows_colour(page, "amplification", 0.5):
                 raise RuntimeError("the three-probe amplification cannot be seen in the whole genome")
             for name, gesture in (GESTURES | (OPEN_A_SAMPLE if len(samples) > 1 else {})).items():
+                page.wait_for_timeout(PAUSE_MS)
                 page.evaluate(_AWAIT_CHANGE)
                 gesture(page)
                 times.setdefault(name, []).append(page.evaluate("timing"))
@@ -113,11 +121,13 @@ def time_case(server, browser, simulate, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=int(np.random.default_rng().integers(10**6)))
-    seed = parser.parse_args().seed
+    parser.add_argument("--dense-only", action="store_true", help="only the 2,700,000 probes")
+    arguments = parser.parse_args()
+    seed = arguments.seed
     rows = []
     with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab, launched_chromium() as browser:
         server = lab.serve()
-        for case, simulate in CASES.items():
+        for case, simulate in list(CASES.items())[: 1 if arguments.dense_only else None]:
             n_segments, times = time_case(server, browser, simulate, seed)
             rows += [
                 (case, f"{n_segments:,}", name, round(statistics.median(each)), round(max(each)))

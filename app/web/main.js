@@ -4,7 +4,7 @@ import { readAddress } from "./common/address.js";
 import { get } from "./common/api.js";
 import { button, el, fill, problemNote } from "./common/dom.js";
 import { forgetKey } from "./common/key.js";
-import { showJob } from "./jobs/page.js";
+import { allProbes } from "./genome/probes.js";
 
 const main = document.querySelector("main");
 let leaving = new AbortController();
@@ -20,7 +20,9 @@ async function showView() {
   try {
     if (address.jobId) {
       fill(main, el("p.loading", "Loading…"));
-      await showJob(main, address, signal);
+      const [job, { showJob }] = await Promise.all([findJob(address, signal), import("./jobs/page.js")]);
+      signal.throwIfAborted();
+      await showJob(main, job, address, signal);
     } else {
       const [{ uploadPanel }, { jobList }] = await Promise.all([import("./upload/panel.js"), import("./jobs/list.js")]);
       signal.throwIfAborted();
@@ -32,6 +34,15 @@ async function showView() {
     const back = el("a", { href: "#/" }, "Back to the jobs");
     fill(main, el("section.card", el("h1", "This cannot be shown"), problemNote(error), el("p", back)));
   }
+}
+
+/** A sample's probes take the longest, so they are sent for before anything else has loaded. */
+async function findJob({ jobId, sample, region, report }, signal) {
+  const job = await get(`/v1/jobs/${jobId}`, {}, signal);
+  const { samples } = job.input;
+  const shown = sample ?? (samples.length === 1 ? samples[0] : null);
+  if (job.status === "succeeded" && samples.includes(shown) && !region && !report) allProbes(job, shown);
+  return job;
 }
 
 async function showAccount() {

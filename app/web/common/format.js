@@ -2,15 +2,19 @@
 
 const WHOLE = new Intl.NumberFormat("en");
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 export const KINDS = { segmentation: "Segmentation", pi0: "π₀ and q-values", density: "Density" };
 
 export const whole = (number) => WHOLE.format(number);
-export const moment = (time) => MOMENT.format(new Date(time));
 export const percent = (share) => (share > 0 && share < 0.001 ? "< 0.1%" : `${(100 * share).toFixed(1)}%`);
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** Local time, as 2027-01-31 14:05. */
+export function moment(time) {
+  const date = new Date(time);
+  return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16).replace("T", " ");
+}
 
 export function signed(number) {
   const size = Math.abs(number).toFixed(2);

@@ -1,9 +1,21 @@
-// A control and a line of help for each option's schema. The server checks the values, and says what is wrong.
+// A control and a line of help for each option in the OpenAPI document. The server checks the values.
 
+import { getOnce } from "./api.js";
 import { el, fill, prose, select } from "./dom.js";
 import { words } from "./format.js";
 
+const FOR_PROGRAMS = ["from_job", "metadata", "callback_url"];
 let lastId = 0;
+
+/** Lists of [name, schema]. Those that /v1/inspect also takes are about reading the file. */
+export async function optionSchemas(kind) {
+  const { schemas } = (await getOnce("/openapi.json")).components;
+  const options = Object.entries(schemas[`${words(kind)}Upload`].properties).filter(
+    ([name, schema]) => schema.format !== "binary" && !FOR_PROGRAMS.includes(name),
+  );
+  const isForReading = ([name]) => name in schemas.InspectionUpload.properties;
+  return { reading: options.filter(isForReading), analysis: options.filter((option) => !isForReading(option)) };
+}
 
 export function optionsForm(schemas, given = {}) {
   const controls = new Map(schemas.map(([name, schema]) => [name, controlFor(schema, given[name])]));

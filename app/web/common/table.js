@@ -3,8 +3,6 @@
 import { button, el, fill, setAvailable } from "./dom.js";
 import { whole } from "./format.js";
 
-const BY_NAME = new Intl.Collator("en", { numeric: true });
-
 /** A column is { label, value(row), show?(value, row), numeric?, help? }. */
 export function plainTable(label, columns, rows) {
   const head = columns.map((column) => heading(column, column.label));
@@ -100,7 +98,8 @@ function cells(columns, row) {
 
 /** Missing values come last either way. */
 function sorted(rows, { column, sign }) {
-  const compare = (a, b) => (typeof a === "string" ? BY_NAME.compare(a, b) : a - b);
+  const byName = new Intl.Collator("en", { numeric: true });
+  const compare = (a, b) => (typeof a === "string" ? byName.compare(a, b) : a - b);
   return rows
     .map((row) => [column.value(row), row])
     .sort(([a], [b]) => (a == null || b == null ? (a == null) - (b == null) : sign * compare(a, b)))

@@ -1,9 +1,9 @@
 // The part of the genome in view, and the controls that change it.
 
 import { rememberRegion } from "../common/address.js";
-import { get } from "../common/api.js";
 import { attempt, button, el, form } from "../common/dom.js";
 import { around, lengthOf, same } from "./genome.js";
+import { probesIn } from "./probes.js";
 
 const MOST_BUTTONS = 50;
 const SHORTEST_VIEW = 20;
@@ -99,8 +99,7 @@ export class Navigator {
   /** The server reads the text, so a region is written here as it is in the API. */
   async #find(text, signal) {
     if (!text?.trim()) return this.genome.whole;
-    const query = { sample: this.#sample, region: text, columns: 1 };
-    const { start, end } = await get(`${this.#job.links.self}/probes`, query, signal);
+    const { start, end } = await probesIn(this.#job, this.#sample, text, signal, 1);
     const span = this.genome.between(start, end);
     return lengthOf(span) > 1 ? span : around(span.low, AROUND_A_POSITION, this.genome.at(span.low));
   }

@@ -4,8 +4,6 @@ import { addressOf, readAddress } from "../common/address.js";
 import { request, submitJob } from "../common/api.js";
 import { attempt, button, el, form, openDialog } from "../common/dom.js";
 import { words } from "../common/format.js";
-import { optionsForm } from "../common/options-form.js";
-import { optionSchemas } from "../common/schemas.js";
 
 export const isActive = (job) => job.status === "queued" || job.status === "running";
 export const jobName = (job) => job.input.filename ?? job.reference ?? `Job ${job.id.slice(0, 8)}`;
@@ -27,6 +25,7 @@ export function askToDelete(job, onDeleted) {
 }
 
 export async function askToRunAgain(job) {
+  const { optionSchemas, optionsForm } = await import("../common/options-form.js");
   const options = optionsForm((await optionSchemas(job.kind)).analysis, { ...job.options, reference: job.reference });
   const note = el(
     "p.muted",

@@ -10,8 +10,7 @@ const RETRY_MS = 2000;
 // Going between the samples of one result does not fetch it again.
 let lastOpened = {};
 
-export async function showJob(main, address, signal) {
-  let job = await get(`/v1/jobs/${address.jobId}`, {}, signal);
+export async function showJob(main, job, address, signal) {
   if (isActive(job)) job = await watch(main, job, signal);
   if (job.status !== "succeeded") {
     const reason = job.error

@@ -11,6 +11,9 @@ const [TALLEST_ROW, NAMED_ROW, MAP_HEIGHT, AXIS_HEIGHT] = [26, 13, 560, 36];
 const LONGEST_NAME = 14;
 const NOT_CALLED = colour("not_called-probe");
 
+const pixelRatio = devicePixelRatio;
+const snapped = (length) => Math.round(length * pixelRatio) / pixelRatio;
+
 /** Both plots have the same margin, so that they line up. */
 const marginWidth = () => (innerWidth < 700 ? 76 : 112);
 
@@ -86,15 +89,15 @@ export function heatMap(navigator, rows, names, { onOpen, signal }) {
       box(0, 0, width, height, colour("band"));
       for (const { segment, row } of marks) {
         if (!overlap(segment, navigator.view)) continue;
-        const top = Math.round(y(row));
-        const bottom = Math.max(Math.round(y(row + 1)), top + 1);
+        const top = snapped(y(row));
+        const bottom = Math.max(snapped(y(row + 1)), top + 1);
         const shade = isAltered(segment) ? CALL_COLOURS[segment.call] : NOT_CALLED;
         const [left, right] = pixelsOf(x, segment.low, segment.high, width);
         ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(segment.mean));
         box(left, top, right, bottom, shade);
       }
       ctx.globalAlpha = 1;
-      if (isNamed) rows.forEach((segments, row) => box(0, Math.round(y(row)), width, Math.round(y(row)) + 1, "white"));
+      if (isNamed) rows.forEach((segments, row) => box(0, snapped(y(row)), width, snapped(y(row)) + 1, "white"));
     },
     describe(place, level, basesPerPixel) {
       const row = rowAt(level);
@@ -110,8 +113,8 @@ export function heatMap(navigator, rows, names, { onOpen, signal }) {
 
 /** Whole pixels, so that neighbours leave no seam, and at least two, so that a focal call shows. */
 function pixelsOf(x, low, high, width) {
-  const left = Math.round(Math.max(x(low), 0));
-  return [left, Math.max(Math.round(Math.min(x(high + 1), width)), left + 2)];
+  const left = snapped(Math.max(x(low), 0));
+  return [left, Math.max(snapped(Math.min(x(high + 1), width)), left + 2)];
 }
 
 /** The spans over which the number of segments that cover a place is constant and not 0. */

@@ -1,14 +1,16 @@
 // One sample along the genome: probes, segments, and on request the breakpoints before confirmation.
 
+import { signed } from "../common/format.js";
 import { overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
 import { colour } from "../results/chart.js";
 import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
-import { dotsOf, paintDots } from "./probe-dots.js";
+import { EDGE, paintProbes } from "./probe-dots.js";
 
 // Bins without coverage lie at −20 and below. Scaling to them would flatten everything else.
 const FLOOR = -5;
 const FEW_PROBES = 3000;
+const LABEL_WIDTH = 54;
 const UNCONFIRMED = colour("unconfirmed");
 
 export function profilePlot(navigator, sample, segments, { onPick, signal }) {
@@ -16,19 +18,18 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
   const unconfirmed = sample.chromosomes.flatMap(({ name, breakpoints }) =>
     breakpoints.map((position) => genome.named(name).offset + position),
   );
-  const state = { view: genome.whole, shown: [], dots: [], levels: [-1, 1], selected: null, showUnconfirmed: false };
+  const state = { view: genome.whole, shown: [], probes: [], levels: [-1, 1], selected: null, showUnconfirmed: false };
   const plot = genomeTrack(navigator, {
     label: `Probes and segments of ${sample.name}. The table of segments has the same figures.`,
     height: 360,
     signal,
     view: () => state.view,
-    y: { title: "log2 ratio", size: 42, range: () => state.levels },
+    y: { title: "log2 ratio", size: 48, range: () => state.levels },
     paint(pen) {
-      // What lies off the scale is drawn at its edge.
-      const y = (level) => Math.min(Math.max(pen.y(level), 4), pen.height - 4);
+      const y = (level) => Math.min(Math.max(pen.y(level), EDGE), pen.height - EDGE);
       const { selected } = state;
       if (selected) pen.box(pen.x(selected.low) - 3, 0, pen.x(selected.high) + 3, pen.height, colour("selected"));
-      paintDots({ ...pen, y }, state.dots);
+      paintProbes(pen, state.probes, state.shown, genome);
       pen.box(0, y(0) - 0.5, pen.width, y(0) + 0.5, colour("zero"));
       for (const left of state.showUnconfirmed ? new Set(unconfirmed.map((place) => Math.round(pen.x(place)))) : []) {
         if (left >= 0 && left <= pen.width)
@@ -43,6 +44,10 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
           );
       }
       paintSegments({ ...pen, y }, state.shown);
+      labelOffScale(
+        pen,
+        state.shown.filter(({ mean }) => mean < state.levels[0]),
+      );
     },
     describe(place, level, basesPerPixel) {
       const segment = segmentNear(state.shown, place, basesPerPixel);
@@ -63,26 +68,20 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
     set,
     show(view, probes) {
       const shown = segments.filter((segment) => overlap(segment, view));
-      const dots = dotsOf(probes, shown, genome);
-      set({
-        view,
-        dots,
-        levels: levelsOf(shown, dots, sample.qc.dlrs),
-        shown: shown.sort((a, b) => rankOf(a) - rankOf(b)),
-      });
+      set({ view, shown, probes: probes.chromosomes, levels: levelsOf(shown, probes, sample.qc.dlrs) });
     },
   };
 }
 
 /** Room for every segment and its noise; among few probes, for every probe. */
-function levelsOf(segments, dots, noise) {
+function levelsOf(segments, probes, noise) {
   const margin = Math.max(0.3, 3.5 * noise);
   // Nor may a Y that is absent flatten the chromosomes that were called.
   const hasCalled = segments.some(({ call }) => call !== "not_called");
   const means = segments.map(({ mean, call }) => (hasCalled && call === "not_called" ? Math.max(mean, -1) : mean));
   const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
-  if (dots.length <= FEW_PROBES)
-    levels.push(...dots.filter(({ level }) => level > FLOOR).map(({ level }) => 1.05 * level));
+  const few = probes.n_probes <= FEW_PROBES ? probes.chromosomes.flatMap(({ values }) => values) : [];
+  levels.push(...few.filter((level) => level > FLOOR).map((level) => 1.05 * level));
   return [
     Math.max(
       FLOOR,
@@ -92,9 +91,21 @@ function levelsOf(segments, dots, noise) {
   ];
 }
 
+/** A segment drawn at the edge must not be read as lying there. */
+function labelOffScale({ ctx, x, width, height }, segments) {
+  Object.assign(ctx, { fillStyle: colour("ink"), textAlign: "center", textBaseline: "bottom" });
+  let freeFrom = -Infinity;
+  for (const { low, high, mean } of segments) {
+    const middle = Math.min(Math.max(x((low + high) / 2), LABEL_WIDTH / 2), width - LABEL_WIDTH / 2);
+    if (middle < freeFrom) continue;
+    ctx.fillText(`↓ ${signed(mean)}`, middle, height - 2.5 * EDGE);
+    freeFrom = middle + LABEL_WIDTH;
+  }
+}
+
 function paintSegments({ x, y, box, dot, width }, segments) {
   const radius = segments.length > width / 2 ? 2.5 : 4;
-  for (const segment of segments) {
+  for (const segment of segments.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const [left, right, level] = [Math.max(x(segment.low), -9), Math.min(x(segment.high), width + 9), y(segment.mean)];
     const half = isAltered(segment) ? 2 : 1.25;
     // A call narrower than a dot would vanish as a line.

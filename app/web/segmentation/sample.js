@@ -1,12 +1,12 @@
 // One sample's segmentation.
 
 import { addressOf, readAddress } from "../common/address.js";
-import { get } from "../common/api.js";
 import { el, fill } from "../common/dom.js";
 import { bases, counted, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { around, Genome, lengthOf } from "../genome/genome.js";
 import { Navigator } from "../genome/navigator.js";
+import { allProbes, probesIn } from "../genome/probes.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
 import { callLegend, CALLS, placedSegments } from "./calls.js";
 import { curveCard } from "./curve.js";
@@ -14,7 +14,6 @@ import { profilePlot } from "./profile-plot.js";
 import { qualityOf } from "./quality.js";
 import { segmentTable } from "./segment-table.js";
 
-const PLOT_COLUMNS = 800;
 const FLANKING_PROBES = 25;
 
 export function show(main, context) {
@@ -43,16 +42,14 @@ function explorer(context) {
   const table = segmentTable(segments, navigator, zoomTo);
   const curve = curveCard(context, segments, navigator);
   const caption = el("span.muted.small", { role: "status" }, "Loading the probes…");
-  let wholeGenome;
 
   async function showView(view, superseded) {
     table.followView();
     curve.followView();
     plot.element.ariaBusy = "true";
     const region = genome.text(view);
-    const query = { sample: sample.name, region, columns: PLOT_COLUMNS };
-    const probes = (!region && wholeGenome) || (await get(`${job.links.self}/probes`, query, superseded));
-    if (!region) wholeGenome = probes;
+    const probes = await (region ? probesIn(job, sample.name, region, superseded) : allProbes(job, sample.name));
+    superseded.throwIfAborted();
     plot.show(view, probes);
     plot.element.ariaBusy = null;
     const hint = genome.holding(view) ? "click a segment to find it below" : "click a chromosome to open it";

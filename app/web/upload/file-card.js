@@ -3,9 +3,8 @@
 import { post, submitJob } from "../common/api.js";
 import { button, el, fill, problemNote, select } from "../common/dom.js";
 import { bytes, KINDS } from "../common/format.js";
-import { field, optionsForm } from "../common/options-form.js";
+import { field, optionSchemas, optionsForm } from "../common/options-form.js";
 import { readingFacts, readingNotes } from "../common/reading.js";
-import { optionSchemas } from "../common/schemas.js";
 import { plainTable } from "../common/table.js";
 import { inTurn } from "./turns.js";
 

@@ -4,8 +4,7 @@ import { addressOf } from "../common/address.js";
 import { getFile, submitJob } from "../common/api.js";
 import { attempt, button, el, form, setAvailable } from "../common/dom.js";
 import { counted, KINDS } from "../common/format.js";
-import { optionsForm } from "../common/options-form.js";
-import { optionSchemas } from "../common/schemas.js";
+import { optionSchemas, optionsForm } from "../common/options-form.js";
 import { FileCard } from "./file-card.js";
 
 export function uploadPanel() {
@@ -115,7 +114,8 @@ function dropZone(onFiles) {
   const picker = el("input", { type: "file", multiple: true, hidden: true, "aria-label": "Files", onchange });
   const example = (label, name, kind, look = "link") => {
     const run = async () => {
-      const job = await submitJob(kind, { file: await getFile(`/v1/examples/${name}`) });
+      const file = await getFile(`/v1/examples/${name}`);
+      const job = await submitJob(kind, { file, scale: kind === "segmentation" ? "log2" : null });
       location.hash = addressOf({ jobId: job.id });
     };
     return button(label, () => attempt(problem, run), { class: look });
