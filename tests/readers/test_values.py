@@ -51,6 +51,7 @@ def test_bare_lists(text):
     ("text", "line"),
     [
         ("0.5\n1.5\n", 2),
+        ("about 0.05\n0.5\n0.2\n", 1),
         ("p\n0.5\n-1e-9\n", 3),
         ("<0.001\n0.5\n0.2\n", 1),
         ("0.1\n0.2\ninf\n", 3),

@@ -14,6 +14,8 @@ from segfold.core.errors import InputError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
+_LETTER = re.compile(r"[^\W\d_eE]|^[eE]")
+_LOOSE_FRACTION = re.compile(r"(?:^|\s)[-<>~]?\d[.,]\d\d")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
 
 
@@ -105,7 +107,8 @@ def _separator_score(lines: list[str], separator: str) -> tuple[bool, bool, int]
 
 
 def _is_word(cell: str) -> bool:
-    return not is_missing(cell) and not is_number(cell) and bool(re.search(r"[^\W\d_eE]|^[eE]", cell))
+    """`<0.001` and `about 0.05` are bad values, not headings."""
+    return bool(_LETTER.search(cell)) and not (is_missing(cell) or is_number(cell) or _LOOSE_FRACTION.search(cell))
 
 
 def _find_header(rows: list[list[str]], width: int) -> int | None:
