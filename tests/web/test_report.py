@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from segfold.app.formats.writers.samples import CALL_COLOURS
 from segfold.core import __version__
 from tests.web.examples import as_file, finished_job, profile, rows, tumour
 
@@ -22,6 +23,11 @@ def test_the_report_has_the_plot_the_calls_and_their_origin(page, tumour_job):
         expect(sheet).to_contain_text(text)
     assert sheet.locator("img").evaluate("image => image.naturalWidth") > 0
     assert n_pages(page, "A4") == 1
+
+
+def test_the_calls_have_the_same_colours_as_in_the_exported_plot(server):
+    styles = server.http.get("/static/styles/base.css").text
+    assert [call for call, colour in CALL_COLOURS.items() if f"--{call}: {colour};" not in styles] == []
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

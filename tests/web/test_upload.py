@@ -62,6 +62,19 @@ def test_a_file_that_is_no_table_is_refused_in_the_servers_words(page, server, c
     expect(page.locator(".file")).to_have_count(0)
 
 
+def test_a_slow_upload_shows_its_progress(page):
+    page.goto("/")
+    network = page.context.new_cdp_session(page)
+    slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 5000}
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", slow)
+    choose_files(page, as_file(b"pvalue\n" + b"0.5\n" * 200_000))
+    expect(page.locator(".file-status")).to_have_text("Uploading…")
+    assert 0 < page.get_by_role("progressbar", name="Upload").evaluate("bar => bar.value") < 1
+    button(page, "Remove input.tsv").click()
+    expect(page.locator(".file")).to_have_count(0)
+
+
 def test_a_correction_is_shown_and_reaches_the_job(page):
     table = tumour().with_columns(other=pl.col("T1").reverse())
     page.goto("/")
