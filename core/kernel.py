@@ -1,6 +1,7 @@
 """The numba defaults, in one place."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,7 +16,11 @@ def kernel(function: Function) -> Function:
     Jobs run in threads, so kernels release the GIL; none is `parallel`, because numba's fallback threading layer
     is not thread-safe. There is no fast-math, so results do not depend on the processor's vector width.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    # numba refuses if neither the installation nor the home folder is writable. Each process then compiles.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def subroutine(function: Function) -> Function:

@@ -6,10 +6,10 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Floats, as_numbers
 from segfold.core.density import gaussian, histograms
 from segfold.core.density.results import MAX_BINS, DensityEstimate, DensityFit, Method, RiskCurve
-from segfold.core.density.sample import as_numbers, check_left_out, spread_ties
+from segfold.core.density.sample import check_left_out, spread_ties
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
 

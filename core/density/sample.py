@@ -3,19 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Floats, as_numbers
 from segfold.core.errors import InputError
-
-
-def as_numbers(values: ArrayLike, name: str) -> Floats:
-    """A flat array, with NaN for None and for what a masked array hides."""
-    try:
-        numbers = np.ma.filled(np.asanyarray(values, dtype=float), np.nan)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"`{name}` must be numbers: {error}.", field=name) from error
-    if numbers.ndim != 1:
-        raise InputError(f"`{name}` must be a flat list of numbers.", field=name)
-    return np.ascontiguousarray(numbers)
 
 
 def finite_columns(**columns: ArrayLike) -> list[Floats]:

@@ -6,8 +6,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segfold.core.arrays import Floats
-from segfold.core.density.sample import as_numbers
+from segfold.core.arrays import Floats, as_numbers
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
 from segfold.core.pi0.published import fit_literal, fit_storey

@@ -8,6 +8,8 @@ from segfold.core.arrays import Floats, Integers
 from segfold.core.segmentation.results import Call
 from segfold.core.segmentation.settings import Settings
 
+_LOCAL_FREEDOM = 30
+
 
 def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> Floats:
     """False discovery rates for "this segment is not neutral".
@@ -17,8 +19,8 @@ def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> 
     is the false discovery rate. A scan makes about z²/2 distinct tries per end and window, and at most one per probe.
     """
     n = sizes.sum()
-    # Student's correction, for a noise level that a short profile gives only roughly.
-    freedom = max((n - n_pieces) / 2, 1)
+    # Student's correction: the noise of a few probes is known only roughly, and its tails are heavy.
+    freedom = np.minimum(max((n - n_pieces) / 2, 1), _LOCAL_FREEDOM + 10 * sizes)
     z = np.sqrt(freedom * np.log1p(z**2 / freedom))
     p = np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()])
     per_end = np.clip(z**2 / 2, 1, sizes)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segfold.core.arrays import Floats, Integers
+from segfold.core.arrays import Floats, Integers, as_numbers
 from segfold.core.chromosomes import natural_key
 from segfold.core.errors import InputError
 
@@ -27,13 +27,8 @@ class Layout:
     order: Integers | None
 
 
-def as_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats:
-    try:
-        numbers = np.asarray(array, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{field} must be numbers: {error}", field=field) from None
-    if numbers.ndim != dimensions:
-        raise InputError(f"{field} must have {dimensions} dimension(s), not {numbers.ndim}", field=field)
+def checked_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats:
+    numbers = as_numbers(array, field, dimensions)
     if not numbers.size:
         raise InputError(f"{field} is empty", field=field)
     if np.fmax.reduce(numbers, axis=None) > _LARGEST_VALUE or np.fmin.reduce(numbers, axis=None) < -_LARGEST_VALUE:
@@ -68,7 +63,7 @@ def lay_out(
     if ends is not None and (sorted_ends < starts).any():
         raise InputError("a probe ends before it starts", field="ends")
     sorted_weights = (
-        None if weights is None else reorder(_one_each(as_numbers(weights, "weights"), "weights", n), order)
+        None if weights is None else reorder(_one_each(checked_numbers(weights, "weights"), "weights", n), order)
     )
     if sorted_weights is not None and (sorted_weights < 0).any():
         raise InputError("weights must not be negative", field="weights")
@@ -89,7 +84,7 @@ def _one_each(array: NDArray[Any], field: str, n: int) -> NDArray[Any]:
 def _coordinates(array: ArrayLike, field: str, n: int) -> Integers:
     given = _one_each(np.asarray(array), field, n)
     if given.dtype.kind not in "iu":
-        given = as_numbers(given, field)
+        given = checked_numbers(given, field)
         if (given != np.round(given)).any():
             raise InputError(f"{field} must be whole numbers of bases, with none missing", field=field)
     if given.min() < 0 or int(given.max()) >> _POSITION_BITS:

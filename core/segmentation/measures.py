@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
+from segfold.core.kernel import kernel, subroutine
 from segfold.core.segmentation.location import locate
 from segfold.core.segmentation.outliers import OUTLIER
 from segfold.core.segmentation.pruning import marked
@@ -14,6 +14,8 @@ from segfold.core.segmentation.schedule import Schedule
 from segfold.core.segmentation.sites import Sample
 from segfold.core.segmentation.sums import mean_of, squares_about, weight_of
 from segfold.core.segmentation.waves import OF_MEAN, jump_evidence, wave_variance
+
+_FLANK = 16
 
 
 class Measures(NamedTuple):
@@ -62,11 +64,28 @@ def _place_cuts(
             weight = weight_of(sums, start, stop)
             places[row, 0], places[row, 1], places[row, 2] = start, spans[i, 0], spans[i, 1]
             evidence[row, 0] = math.sqrt(jump_evidence(sums, edges[i - 1], start, stop, waves)) if i else 0.0
-            evidence[row, 1] = 1 / weight + wave_variance(waves, stop - start, OF_MEAN)
-            scatter = squares_about(sums, start, stop, mean_of(sums, start, stop))
-            evidence[row, 2] = math.sqrt(max(scatter, stop - start) / weight)
+            noise = _dispersion(sums, edges, i) / weight
+            evidence[row, 1] = noise + wave_variance(waves, stop - start, OF_MEAN)
+            evidence[row, 2] = math.sqrt(noise * (stop - start))
             row += 1
     return places, evidence
+
+
+@subroutine
+def _dispersion(sums: Floats, edges: Integers, i: int) -> float:
+    """By what factor segment i, with either flank, scatters more than its weights allow; at least 1.
+
+    A noisy stretch too short to be noticed as such is the usual source of a false focal event.
+    """
+    start, stop = edges[i], edges[i + 1]
+    inside, freedom = squares_about(sums, start, stop, mean_of(sums, start, stop)), stop - start - 1
+    dispersion = max(inside / (freedom + 1), 1.0)
+    for side in (i - 1, i + 1):
+        if 0 <= side < len(edges) - 1:
+            first, last = max(edges[side], start - _FLANK), min(edges[side + 1], stop + _FLANK)
+            flank = squares_about(sums, first, last, mean_of(sums, edges[side], edges[side + 1]))
+            dispersion = max(dispersion, (inside + flank) / (freedom + last - first))
+    return float(dispersion)
 
 
 @kernel

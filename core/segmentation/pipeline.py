@@ -13,7 +13,7 @@ from segfold.core.monitor import Monitor
 from segfold.core.segmentation.calibration import calibrate
 from segfold.core.segmentation.cleaning import clean
 from segfold.core.segmentation.confirmation import confirm_pieces
-from segfold.core.segmentation.layout import Layout, as_numbers, lay_out
+from segfold.core.segmentation.layout import Layout, checked_numbers, lay_out
 from segfold.core.segmentation.measures import measure
 from segfold.core.segmentation.noise import derivative_spread
 from segfold.core.segmentation.report import call_segments, list_breakpoints, list_chromosomes
@@ -42,7 +42,7 @@ def segment(
     Rows may come in any order, and NaN marks a missing value. Without `chromosomes` all probes lie on one, named
     "1"; without `positions` they are numbered from 1. `options` are the fields of `Settings`.
     """
-    matrix = as_numbers(values, "values")[np.newaxis]
+    matrix = checked_numbers(values, "values")[np.newaxis]
     return segment_samples(matrix, chromosomes, positions, ends, weights, names=["sample"], monitor=monitor, **options)[
         0
     ]
@@ -62,7 +62,7 @@ def segment_samples(
 ) -> list[Segmentation]:
     """Like `segment`, for a row of `values` per sample. With `chromosome_names`, `chromosomes` are indexes into it."""
     settings = Settings(**options)
-    matrix = as_numbers(values, "values", dimensions=2)
+    matrix = checked_numbers(values, "values", dimensions=2)
     n_samples, n_probes = matrix.shape
     labels = [f"sample{number + 1}" for number in range(n_samples)] if names is None else names
     if len(labels) != n_samples:

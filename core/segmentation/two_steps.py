@@ -10,7 +10,7 @@ from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import kernel
 from segfold.core.monitor import Monitor
 from segfold.core.segmentation.criteria import Criterion
-from segfold.core.segmentation.layout import as_numbers, reorder
+from segfold.core.segmentation.layout import checked_numbers, reorder
 from segfold.core.segmentation.paths import Search, cuts_of
 from segfold.core.segmentation.risks import Resampling, assess
 from segfold.core.segmentation.schedule import Schedule
@@ -55,7 +55,7 @@ def fit_pieces(track: Track, settings: Settings, schedule: Schedule) -> list[Pie
 def best_partitions(values: ArrayLike, **options: Any) -> list[list[int]]:
     """Step 1 alone: item d − 1 holds the indexes at which the best d segments start, without the first."""
     settings = Settings(confirm=False, **options)
-    numbers = reorder(as_numbers(values, "values"), None)
+    numbers = reorder(checked_numbers(values, "values"), None)
     n = len(numbers)
     [(partitions, ranked, risks)] = _assess_pieces(
         numbers,

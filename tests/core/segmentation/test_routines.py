@@ -1,0 +1,100 @@
+"""The parts of screening and confirmation, each against its obvious version."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from segfold.core.segmentation.noise import local_precision
+from segfold.core.segmentation.outliers import clip_to_neighbours
+from segfold.core.segmentation.pruning import prune, refit
+from segfold.core.segmentation.scan import propose_events
+from segfold.core.segmentation.screening import haar_peaks
+from segfold.core.segmentation.sums import running_sums, split_gain
+from segfold.core.segmentation.waves import OF_MEAN, measure_waves
+
+NO_WAVES = np.zeros((0, 2))
+
+
+@pytest.fixture
+def weighted():
+    rng = np.random.default_rng(1)
+    values, weights = np.repeat([0.0, 2.0, 0.5], 20) + rng.normal(size=60), rng.uniform(0.5, 2, 60)
+
+    def squares(start, stop):
+        level = np.average(values[start:stop], weights=weights[start:stop])
+        return weights[start:stop] @ (values[start:stop] - level) ** 2
+
+    def gain(start, cut, stop):
+        return squares(start, stop) - squares(start, cut) - squares(cut, stop)
+
+    return running_sums(values, weights, 5.0), gain
+
+
+def test_the_gain_of_a_cut_is_the_fall_in_the_sum_of_squares(weighted):
+    sums, gain = weighted
+    assert [split_gain(sums, 3, cut, 50) for cut in range(4, 50)] == pytest.approx(
+        [gain(3, cut, 50) for cut in range(4, 50)]
+    )
+
+
+def test_pruning_removes_the_weakest_cut_each_time(weighted):
+    sums, gain = weighted
+    edges, removed = list(range(0, 61, 2)), []
+    kept, removals = prune(sums, np.array(edges), NO_WAVES, 5.0, 1)
+    while gain(*(weakest := min(zip(edges, edges[1:], edges[2:], strict=False), key=lambda row: gain(*row)))) <= 5:
+        edges.remove(weakest[1])
+        removed.insert(0, list(weakest))
+    assert (kept.tolist(), removals.tolist()) == (edges, removed)
+
+
+def test_pruning_leaves_no_segment_too_short(weighted):
+    assert np.diff(prune(weighted[0], np.arange(61), NO_WAVES, 0.0, 7)[0]).min() >= 7
+
+
+def test_refitting_finds_the_least_squares_cut(weighted):
+    sums, gain = weighted
+    edges = np.array([0, 5, 40])
+    refit(sums, edges, 2)
+    assert edges[1] == max(range(2, 39), key=lambda cut: gain(0, cut, 40))
+
+
+def test_haar_peaks_and_the_scan_mark_both_ends_of_an_event():
+    values = np.zeros(1000)
+    values[333:342] = 3
+    sums = running_sums(values, np.ones(1000), 0.0)
+    assert {333, 342} <= set(haar_peaks(sums, 10.0, 4).tolist())
+    is_cut = np.zeros(1001, dtype=bool)
+    propose_events(sums, 0, 1000, np.zeros((12, 2)), 55.0, is_cut)
+    assert np.abs(np.flatnonzero(is_cut)[:, None] - [333, 342]).min(axis=0).max() <= 1
+
+
+@pytest.mark.parametrize("window", [3, 5, 7, 9])
+def test_clipping_is_about_the_running_median(window):
+    values = np.random.default_rng(2).standard_t(1, 200).round()
+    clipped = np.empty(200)
+    clip_to_neighbours(values, np.full(200, 4.0), window, clipped)
+    medians = np.pad(np.median(np.lib.stride_tricks.sliding_window_view(values, window), axis=1), window // 2, "edge")
+    assert clipped == pytest.approx(np.clip(values, medians - 1.25, medians + 1.25))
+
+
+def test_the_noise_level_follows_its_changes_and_ignores_steps():
+    noise = np.repeat([0.1, 0.4, 0.2], 1500)
+    values = np.random.default_rng(3).normal(np.repeat([0, 3, -1, 0, 2], 900), noise)
+    precision = np.empty(4500)
+    local_precision(values, np.ones(4500), 0.2, precision)
+    ratio = precision**-0.5 / noise
+    assert ratio.min() > 0.85
+    assert np.mean(np.abs(ratio - 1) < 0.1) > 0.9
+
+
+def test_waves_are_measured_at_their_true_size_and_events_do_not_count():
+    rng, n = np.random.default_rng(4), 200_000
+    wave = np.convolve(rng.normal(0, 0.08 / 8, n + 63), np.ones(64), "valid")
+    edges = np.arange(0, n + 1, 2000)
+    events = np.concatenate([np.full(stop - start, rng.normal()) for start, stop in pairwise(edges)])
+    waves = measure_waves(running_sums(events + wave + rng.normal(0, 0.2, n), np.full(n, 25.0), 0.0), edges)
+    for octave in (2, 5, 8):
+        assert waves[octave, OF_MEAN] == pytest.approx(
+            wave[: n >> 8 << 8].reshape(-1, 2**octave).mean(1).var(), rel=0.4
+        )

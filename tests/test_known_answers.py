@@ -1,0 +1,67 @@
+"""Real arrays whose answer is known, from file to calls with default options."""
+
+import csv
+
+import numpy as np
+
+from benchmarks.scoring import count_found
+from segfold.app.analyses.segmentation import SEGMENTATION
+from segfold.app.formats.datasets import Source
+from segfold.core.monitor import Monitor
+
+WHOLE_CHROMOSOME_GAINS = {"GM00143": {"18"}, "GM02948": {"13"}, "GM03576": {"2", "21"}, "GM07408": {"20"}}
+
+
+def analyse(path):
+    options = SEGMENTATION.options()
+    profile = SEGMENTATION.read(Source(path.read_bytes(), path.name), options, None)
+    return profile, SEGMENTATION.run(profile, options, Monitor()).samples
+
+
+def call_at(sample, chromosome, position):
+    [call] = (one.call for one in sample.segments if one.chromosome == chromosome and one.start <= position <= one.end)
+    return call
+
+
+def test_coriell_karyotypes(real_data):
+    profile, samples = analyse(real_data / "coriell.tsv")
+    truth = list(csv.reader((real_data / "coriell.truth.tsv").read_text().splitlines(), delimiter="\t"))
+    found = reported = 0
+    for sample in samples:
+        altered = {chromosome for name, chromosome, _ in truth if name == sample.name}
+        gained = WHOLE_CHROMOSOME_GAINS.get(sample.name, set())
+        called = {one.chromosome for one in sample.segments if one.call not in ("neutral", "not_called")}
+        assert gained <= called <= altered | gained
+        for code, name in enumerate(profile.chromosome_names[:22]):
+            grid = np.unique(profile.starts[profile.chromosomes == code])
+            true = [int(row[2]) for row in truth if row[:2] == [sample.name, name]]
+            cuts = [cut.right_probe for cut in sample.breakpoints if cut.chromosome == name]
+            found += count_found(np.searchsorted(grid, true), np.searchsorted(grid, cuts))
+            reported += len(cuts)
+    assert found >= 9
+    assert reported - found <= 2
+
+
+def test_gbm29_has_three_separate_amplifications(real_data):
+    _, [sample] = analyse(real_data / "profiles/lai2005_gbm29_chr7.tsv")
+    assert [one.call == "amplification" for one in sample.segments] == [False, True] * 3 + [False]
+    assert sample.shift == 0
+
+
+def test_bt474_is_amplified_on_17q_and_20q(real_data):
+    _, [sample] = analyse(real_data / "profiles/bt474_neve2006.tsv")
+    assert {one.chromosome for one in sample.segments if one.call == "amplification"} >= {"17", "20"}
+
+
+def test_cdkn2a_and_smad4_are_deep_losses(real_data):
+    _, [sample] = analyse(real_data / "profiles/cnvkit_amplicon.cnr")
+    assert call_at(sample, "chr9", 21_968_200) == call_at(sample, "chr9", 21_992_400) == "deep_loss"
+    assert call_at(sample, "chr18", 48_584_400) == "deep_loss"
+    # These bins have no coverage either, but stand alone.
+    assert "deep_loss" not in (call_at(sample, "chr8", 93_115_000), call_at(sample, "chr9", 139_400_000))
+
+
+def test_penncnv_offspring_has_its_fifty_probe_loss(real_data):
+    _, [sample] = analyse(real_data / "profiles/penncnv_offspring.txt.gz")
+    [loss] = (one for one in sample.segments if one.chromosome == "3" and one.call != "neutral")
+    assert (loss.call, loss.n_probes, loss.start // 10_000) == ("loss", 50, 397)
