@@ -11,6 +11,7 @@ from segfold.app.storage import inputs, labels
 from segfold.app.storage.tables import jobs, now
 
 ACTIVE = ("queued", "running")
+STATUSES = (*ACTIVE, "succeeded", "failed", "cancelled")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, get_args
 
 import sqlalchemy as sa
 
-from segfold.app.storage.jobs import COLUMNS, JobRow
+from segfold.app.formats.options import Kind
+from segfold.app.storage.jobs import COLUMNS, STATUSES, JobRow
 from segfold.app.storage.labels import label
 from segfold.app.storage.tables import job_labels, jobs
 
@@ -36,10 +38,6 @@ def find_jobs(engine: sa.Engine, wanted: JobFilter, limit: int, before: tuple[da
     for digest in digests[1:]:
         other = job_labels.alias()
         query = query.where(sa.exists().where(other.c.job_number == number, other.c.digest == digest))
-    if wanted.statuses:
-        query = query.where(jobs.c.status.in_(wanted.statuses))
-    if wanted.kind:
-        query = query.where(jobs.c.kind == wanted.kind)
     if wanted.text:
         query = query.where(jobs.c.search_text.contains(wanted.text.casefold(), autoescape=True))
     if wanted.created_after:
@@ -48,5 +46,17 @@ def find_jobs(engine: sa.Engine, wanted: JobFilter, limit: int, before: tuple[da
         query = query.where(created < wanted.created_before)
     if before:
         query = query.where(sa.tuple_(created, number) < before)
+    query = query.order_by(created.desc(), number.desc()).limit(limit)
     with engine.connect() as connection:
-        return [JobRow(*row) for row in connection.execute(query.order_by(created.desc(), number.desc()).limit(limit))]
+        rows = [row for part in _by_status_and_kind(query, wanted) for row in connection.execute(part)]
+    return sorted((JobRow(*row) for row in rows), key=lambda job: (job.created_at, job.number), reverse=True)[:limit]
+
+
+def _by_status_and_kind(query: sa.Select[*tuple[Any, ...]], wanted: JobFilter) -> list[sa.Select[*tuple[Any, ...]]]:
+    """The index is in order of time only within one status and kind, so each pair is a query of its own."""
+    if not wanted.statuses and not wanted.kind:
+        return [query]
+    statuses, kinds = set(wanted.statuses or STATUSES), [wanted.kind] if wanted.kind else get_args(Kind)
+    if wanted.labels:
+        return [query.where(jobs.c.status.in_(statuses), jobs.c.kind.in_(kinds))]
+    return [query.where(jobs.c.status == status, jobs.c.kind == kind) for status in statuses for kind in kinds]

@@ -118,8 +118,7 @@ jobs = sa.Table(
     _column("callback_due", sa.Double, nullable=True, index=True),
     sa.UniqueConstraint("project", "idempotency_key"),
     sa.Index("ix_jobs_newest", "project", "created_at", "number"),
-    sa.Index("ix_jobs_by_status", "status", "project", "created_at", "number"),
-    sa.Index("ix_jobs_by_kind", "project", "kind", "created_at", "number"),
+    sa.Index("ix_jobs_by_status", "status", "project", "kind", "created_at", "number"),
     # Otherwise SQLite gives a deleted job's number to the next, and a slow request could fetch that one's result.
     sqlite_autoincrement=True,
 )

@@ -13,6 +13,7 @@ LISTINGS = {
     "newest": {},
     "by status, none found": {"status": ["failed", "cancelled"]},
     "by kind and status": {"kind": "pi0", "status": "succeeded"},
+    "by status and a common label": {"status": "succeeded", "metadata": "site:1"},
     "by sample": {"sample": "S7"},
     "by reference": {"reference": "order-7"},
     "by metadata": {"metadata": "site:1"},

@@ -82,8 +82,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("ticket", name="uq_jobs_ticket"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_jobs_by_kind", "jobs", ["project", "kind", "created_at", "number"])
-    op.create_index("ix_jobs_by_status", "jobs", ["status", "project", "created_at", "number"])
+    op.create_index("ix_jobs_by_status", "jobs", ["status", "project", "kind", "created_at", "number"])
     op.create_index("ix_jobs_callback_due", "jobs", ["callback_due"])
     op.create_index("ix_jobs_finished_at", "jobs", ["finished_at"])
     op.create_index("ix_jobs_input_id", "jobs", ["input_id"])
