@@ -51,8 +51,8 @@ _COUNT_QUEUED = sa.select(sa.func.count()).where(jobs.c.project == sa.bindparam(
 
 
 def first(rows: sa.Result[Any]) -> JobRow | None:
-    row = rows.first()
-    return JobRow(*row) if row else None
+    row = rows.mappings().first()
+    return JobRow(**row) if row else None
 
 
 def insert(connection: sa.Connection, **values: Any) -> JobRow:

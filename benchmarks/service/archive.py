@@ -49,14 +49,14 @@ def _median_time(http, path, parameters):
 
 def _multiply(engine):
     with engine.connect() as connection:
-        originals = connection.scalar(sa.select(sa.func.max(jobs.c.number)))
-    for offset in range(originals, STORED_JOBS, originals):
-        count = min(originals, STORED_JOBS - offset)
+        offset = connection.scalar(sa.select(sa.func.max(jobs.c.number)))
+    while count := min(offset, STORED_JOBS - offset):
         with engine.begin() as connection:
             renamed = {name: jobs.c[name] + f"-{offset}" for name in ("id", "ticket")}
             _copy(connection, jobs, jobs.c.number <= count, number=jobs.c.number + offset, **renamed)
             for table in job_labels, segments:
                 _copy(connection, table, table.c.job_number <= count, job_number=table.c.job_number + offset)
+        offset += count
     with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
         if engine.dialect.name == "postgresql":
             connection.execute(sa.select(sa.func.setval("jobs_number_seq", STORED_JOBS)))
