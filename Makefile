@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEERS := .peers/.installed
+BENCHMARKS ?= segmentation_speed segmentation_accuracy pi0_speed command_line first_start interfaces readers writers \
+	service page
 
-.PHONY: install serve test lint bench
+.PHONY: install peers serve test lint bench wheel check-wheel
 
 install: $(INSTALLED)
 
@@ -11,17 +14,35 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[test]"
 	touch $@
 
+# Other people's programs, for tests and benchmarks. Their own environment keeps their dependencies out of ours.
+peers: $(PEERS)
+
+$(PEERS): benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .peers
+	.peers/bin/pip install --quiet --requirement $<
+	touch $@
+
 serve: install
 	$(BIN)/segfold serve $(ARGS)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	PATH="$$PATH:$(CURDIR)/.peers/bin" $(BIN)/pytest $(ARGS)
 
 lint: install .typecheck
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install peers
+	@set -e; for name in $(BENCHMARKS); do echo "## $$name"; $(BIN)/python -m benchmarks.$$name; done
+
+wheel: install
+	rm -rf build dist
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+
+check-wheel: wheel
+	$(BIN)/pytest tests/packaging/check_installs.py
 
 # mypy cannot follow setuptools' package-dir mapping, so links give it the installed layout.
 .typecheck:

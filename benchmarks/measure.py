@@ -1,5 +1,7 @@
 """Clocks and tables for every benchmark."""
 
+import argparse
+import random
 import subprocess
 import sys
 import time
@@ -56,3 +58,14 @@ def print_table(header, rows):
     for row in rows:
         table.add_row(*(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row))
     Console(width=200, markup=False).print(table)
+
+
+def run_parts(description, parts):
+    """Call the parts that the command line asks for with a seed: a fresh one, unless a run is to be repeated."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    arguments = parser.parse_args()
+    print(f"Seed {arguments.seed}")
+    for name in arguments.parts:
+        parts[name](arguments.seed)

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.measure import print_table
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 from tests.service.processes import Lab
 from tests.web.browser import drag_across, launched_chromium, shows_colour
 

@@ -15,7 +15,7 @@ from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.formats.datasets import Source
 from segfold.app.formats.writers.tables import write_tsv, write_xlsx
 from segfold.core.monitor import Monitor
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 
 # Probes and events, which both grow so that the writers of segments have more to do too.
 GENOMES = [(2_000, 10), (270_000, 200), (2_700_000, 2_000)]

@@ -15,7 +15,7 @@ from segfold.app.formats.writers.media import TSV
 from segfold.app.formats.writers.tables import write_tsv
 from segfold.core.density.simulation import simulate_values
 from segfold.core.pi0.simulation import simulate_z_tests
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 
 router = APIRouter(tags=["Submit"])
 

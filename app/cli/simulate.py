@@ -61,7 +61,7 @@ def _paths(output: Path, tables: Tables) -> dict[str, Path]:
 
 
 def _profile(n: int, seed: int, noise: Noise, n_events: int) -> Tables:
-    from segfold.core.simulation.genome import simulate_genome
+    from segfold.core.segmentation.simulation import simulate_genome
 
     genome = simulate_genome(n, seed, noise=noise, n_events=n_events)
     firsts = genome.breakpoints()

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.measure import best_seconds
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 from tests.service.processes import eventually
 
 STREAM_JOBS = 5000

@@ -11,7 +11,7 @@ from segfold.core.segmentation.paths import Path, Search, find_path, signed_segm
 from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
 
 # The rows of a table of risks, which has a column for each number of segments.
-EMPIRICAL, CRITERION, HELD_OUT, PENALTY = range(4)
+EMPIRICAL, CRITERION, HELD_OUT, PENALTY, REACHED = range(5)
 
 
 class Resampling(NamedTuple):
@@ -70,6 +70,8 @@ def _add_resample(
             changes[row, last] -= sign * risk
     _accumulate(changes[0], path.most, risks, HELD_OUT)
     _accumulate(changes[1], path.most, risks, PENALTY)
+    for d in range(path.most):
+        risks[REACHED, d] += 1
 
 
 @subroutine
@@ -95,7 +97,7 @@ def assess(
         for row, risk in enumerate((fitted / n, cost / n)):
             changes[row, first] += sign * risk
             changes[row, last] -= sign * risk
-    risks = np.zeros((4, path.most))
+    risks = np.zeros((5, path.most))
     _accumulate(changes[0], path.most, risks, EMPIRICAL)
     _accumulate(changes[1], path.most, risks, CRITERION)
 
@@ -108,9 +110,9 @@ def assess(
             fitted_path = find_path(trained, criterion_table(criterion, trained), criterion, within, stop)
             _add_resample(risks, fitted_path, trained, training, sums, positions)
             used += 1
-    for d in range(path.most):
-        risks[HELD_OUT, d] /= max(used, 1)
-        risks[PENALTY, d] /= max(used, 1)
+    for row in (HELD_OUT, PENALTY, REACHED):
+        for d in range(path.most):
+            risks[row, d] /= max(used, 1)
     return path, risks
 
 

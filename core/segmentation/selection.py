@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats
-from segfold.core.segmentation.risks import CRITERION, EMPIRICAL, HELD_OUT, PENALTY, Resampling
+from segfold.core.segmentation.risks import CRITERION, EMPIRICAL, HELD_OUT, PENALTY, REACHED, Resampling
 from segfold.core.segmentation.settings import Settings
 
 _RADEMACHER_DRAWS = 20
 _LAVIELLE_BEND = 0.75
 _HUGE_MODELS = 25
+_MOST_RESAMPLES = 0.75
 
 
 def resampling_for(settings: Settings) -> Resampling:
@@ -27,11 +28,12 @@ def choose_dimension(risks: Floats, values: Floats, weights: Floats, settings: S
             curve = risks[HELD_OUT]
         case "same":
             curve = risks[CRITERION]
-        case "penvf":
-            # V − 1 makes the penalty unbiased, so that a constant of 1 means the same as for Rademacher's.
-            curve = risks[EMPIRICAL] + settings.overpenalization * (min(settings.folds, n) - 1) * risks[PENALTY]
-        case "penrad":
-            curve = risks[EMPIRICAL] + settings.overpenalization * risks[PENALTY]
+        case "penvf" | "penrad":
+            # V − 1 makes the V-fold penalty unbiased, so that a constant of 1 means the same as for Rademacher's.
+            scale = min(settings.folds, n) - 1 if settings.selection == "penvf" else 1
+            curve = risks[EMPIRICAL] + settings.overpenalization * scale * risks[PENALTY]
+            # Past the dimensions that the resamples reach, the penalty would stop growing.
+            curve = curve[: max(np.count_nonzero(risks[REACHED] >= _MOST_RESAMPLES), 1)]
         case "cp":
             noise = np.sum(np.diff(values) ** 2 / (1 / weights[1:] + 1 / weights[:-1])) / max(n - 1, 1)
             curve = risks[EMPIRICAL] + 2 * noise * np.arange(1, risks.shape[1] + 1) / n

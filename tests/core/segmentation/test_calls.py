@@ -8,7 +8,7 @@ from segfold.core import segment
 from segfold.core.errors import LimitError
 from segfold.core.segmentation.feasibility import check_feasible
 from segfold.core.segmentation.settings import Settings
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from segfold.core import segment, segment_samples
 from segfold.core.errors import Cancelled, InputError
 from segfold.core.monitor import Monitor
-from segfold.core.simulation.genome import simulate_genome
+from segfold.core.segmentation.simulation import simulate_genome
 
 options = st.fixed_dictionaries(
     {},

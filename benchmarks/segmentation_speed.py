@@ -1,0 +1,62 @@
+"""`segment()` against its peers, and how its time and memory grow."""
+
+import tracemalloc
+from functools import partial
+
+import numpy as np
+
+from benchmarks.measure import best_seconds, print_table, run_parts
+from benchmarks.segmenters import COMMANDS, run_peer, run_segfold
+from segfold.core import segment, segment_samples
+from segfold.core.segmentation.simulation import simulate_genome
+
+# Probes, noise and events tried.
+CASES = [(180_000, "wavy", 80), (180_000, "plain", 4000), (1_000_000, "wavy", 80), (2_700_000, "wavy", 80)]
+
+
+def against_peers(seed):
+    rows = []
+    for probes, noise, events in CASES:
+        genome = simulate_genome(probes, seed, noise, events)
+        ours, peers = run_segfold(genome, repeats=5), [run_peer(name, genome) for name in COMMANDS]
+        cells = [f"{peer.seconds:.3g} s, {peer.seconds / ours.seconds:.3g}×, {peer.errors:,}" for peer in peers]
+        rows.append([f"{probes:,}, {noise}", len(genome.breakpoints()), f"{ours.seconds:.3f} s, {ours.errors}", *cells])
+    print_table(
+        ["Probes", "True breakpoints", "segfold: time, errors", *(f"{name}: time, ratio, errors" for name in COMMANDS)],
+        rows,
+    )
+
+
+def cost_per_probe(run, probes):
+    """tracemalloc sees numba's arrays as well as numpy's."""
+    seconds = best_seconds(run, 2)
+    tracemalloc.start()
+    run()
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{1e9 * seconds / probes:.0f} ns, {peak_bytes / probes:.0f} B"
+
+
+def growth(seed):
+    sizes = (270_000, 2_700_000, 27_000_000)
+    rows = {}
+    for probes in sizes:
+        for name, noise, events in (("plain", "plain", 80), ("wavy", "wavy", 80), ("shattered", "wavy", probes // 100)):
+            genome = simulate_genome(probes, seed, noise, events)
+            run = partial(segment, genome.values, genome.chromosomes, genome.positions)
+            rows.setdefault(name, [name]).append(cost_per_probe(run, probes))
+    print_table(["Time and peak memory a probe", *(f"{probes:,}" for probes in sizes)], rows.values())
+
+
+def batches(seed):
+    rows = []
+    for samples, probes in ((1, 1_500_000), (50, 30_000), (500, 3000)):
+        genomes = [simulate_genome(probes, seed + offset, n_events=10) for offset in range(samples)]
+        run = partial(segment_samples, np.array([one.values for one in genomes]), genomes[0].chromosomes)
+        one, every = best_seconds(partial(run, threads=1)), best_seconds(run)
+        rows.append([f"{samples} × {probes:,}", one, every, one / every])
+    print_table(["Samples × probes", "One thread, s", "Every core, s", "Gain"], rows)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {"peers": against_peers, "growth": growth, "batches": batches})

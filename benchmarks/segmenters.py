@@ -1,0 +1,58 @@
+"""segfold and its peers behind one call, each on a simulated genome."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.measure import PEERS, best_seconds, run_process
+from benchmarks.scoring import count_found, cuts_between, cuts_of
+from segfold.core import segment
+
+_PEER_PYTHON = [Path(__file__).parents[1] / ".peers/bin/python", PEERS / "python_segmenters.py"]
+COMMANDS = {
+    "DNAcopy": ["Rscript", PEERS / "cbs.R"],
+    "ruptures PELT": [*_PEER_PYTHON, "pelt"],
+    "CNVkit haar": [*_PEER_PYTHON, "haar"],
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`seconds` leaves out reading and writing. An error is a missed or a false breakpoint."""
+
+    seconds: float
+    found: int
+    errors: int
+
+
+def _outcome(genome, seconds, cuts):
+    true = genome.breakpoints()
+    found = count_found(true, cuts)
+    return Outcome(seconds, found, len(true) + len(cuts) - 2 * found)
+
+
+def write_genome(genome, path):
+    columns = {"chromosome": genome.chromosomes, "position": genome.positions, "log2ratio": genome.values}
+    pl.DataFrame(columns).write_csv(path, separator="\t")
+    return path
+
+
+def run_segfold(genome, repeats=1, **options):
+    results = []
+    seconds = best_seconds(
+        lambda: results.append(segment(genome.values, genome.chromosomes, genome.positions, **options)), repeats
+    )
+    return _outcome(genome, seconds, cuts_of(results[0]))
+
+
+def run_peer(name, genome):
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = write_genome(genome, Path(folder, "probes.tsv")), Path(folder, "out.seg")
+        seconds = float(run_process([*COMMANDS[name], source, target]).stdout)
+        segments = pl.read_csv(target, separator="\t", infer_schema=False)
+    # R writes 100000 as 1e+05.
+    sizes = segments["num.mark"].cast(pl.Float64).to_numpy().astype(np.int64)
+    return _outcome(genome, seconds, cuts_between(segments["chrom"], sizes))

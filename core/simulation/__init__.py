@@ -1,1 +1,0 @@
-"""Simulated inputs, with their truth."""
