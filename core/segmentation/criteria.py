@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
 from segfold.core.segmentation.settings import CriterionName
 from segfold.core.segmentation.sums import mean_of, squares_about
@@ -63,7 +63,7 @@ def rademacher_length_weights(n: int, overpenalization: float) -> Floats:
 
 @subroutine
 def criterion_table(criterion: Criterion, sums: Floats) -> Floats:
-    """What `segment_cost` looks up: w(k), or for the V-fold criteria the running sums over every V-th probe."""
+    """What `segment_costs` looks up: w(k), or for the V-fold criteria the running sums over every V-th probe."""
     n = len(sums) - 1
     if criterion.kind == LPO:
         return lpo_length_weights(n, min(criterion.p, n - 1))
@@ -100,18 +100,24 @@ def _v_fold_cost(criterion: Criterion, table: Floats, sums: Floats, start: int, 
 
 
 @subroutine
-def segment_cost(criterion: Criterion, table: Floats, sums: Floats, start: int, stop: int) -> float:
-    """A segment's share of n times the criterion. It must hold at least `criterion.shortest` probes."""
-    k = stop - start
-    squares = squares_about(sums, start, stop, mean_of(sums, start, stop))
+def segment_costs(
+    criterion: Criterion, table: Floats, sums: Floats, starts: Integers, stop: int, costs: Floats
+) -> None:
+    """Fill in each segment's share of n times the criterion. Each must hold at least `criterion.shortest` probes."""
+    for i, start in enumerate(starts):
+        costs[i] = squares_about(sums, start, stop, mean_of(sums, start, stop))
     if criterion.kind == LOO:
-        return squares * (k * k / ((k - 1.0) * (k - 1.0)))
-    if criterion.kind == EMP:
-        return squares
-    if criterion.kind == LIKELIHOOD:
+        for i, start in enumerate(starts):
+            costs[i] *= ((stop - start) / (stop - start - 1)) ** 2
+    elif criterion.kind in (LPO, PEN_RAD):
+        for i, start in enumerate(starts):
+            costs[i] *= table[stop - start]
+    elif criterion.kind == LIKELIHOOD:
         # Without a floor, two equal neighbours would be infinitely likely.
-        return k * math.log(max(squares / k, 1e-9 * sums[-1, 2] / len(sums), 1e-300))
-    if criterion.kind == LPO or criterion.kind == PEN_RAD:
-        weight: float = table[k]
-        return squares * weight
-    return _v_fold_cost(criterion, table, sums, start, stop) + (squares if criterion.kind == PEN_VF else 0.0)
+        floor = max(1e-9 * sums[-1, 2] / len(sums), 1e-300)
+        for i, start in enumerate(starts):
+            costs[i] = (stop - start) * math.log(max(costs[i] / (stop - start), floor))
+    elif criterion.kind in (VF, PEN_VF):
+        for i, start in enumerate(starts):
+            fitted = costs[i] if criterion.kind == PEN_VF else 0.0
+            costs[i] = fitted + _v_fold_cost(criterion, table, sums, start, stop)

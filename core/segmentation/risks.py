@@ -6,7 +6,7 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.criteria import Criterion, criterion_table, segment_cost
+from segfold.core.segmentation.criteria import Criterion, criterion_table, segment_costs
 from segfold.core.segmentation.paths import Path, Search, find_path, signed_segments
 from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
 
@@ -91,10 +91,13 @@ def assess(
     table = criterion_table(criterion, sums)
     path = find_path(sums, table, criterion, search, stop)
     changes = np.zeros((2, path.most + 1))
+    starts, costs = np.empty(1, dtype=np.int64), np.empty(1)
     for first, last, start, end, sign in signed_segments(path, n):
-        fitted = squares_about(sums, start, end, mean_of(sums, start, end))
-        cost = segment_cost(criterion, table, sums, start, end) if n >= criterion.shortest else fitted
-        for row, risk in enumerate((fitted / n, cost / n)):
+        starts[0] = start
+        costs[0] = fitted = squares_about(sums, start, end, mean_of(sums, start, end))
+        if n >= criterion.shortest:
+            segment_costs(criterion, table, sums, starts, end, costs)
+        for row, risk in enumerate((fitted / n, costs[0] / n)):
             changes[row, first] += sign * risk
             changes[row, last] -= sign * risk
     risks = np.zeros((5, path.most))

@@ -4,7 +4,7 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.criteria import Criterion, segment_cost
+from segfold.core.segmentation.criteria import Criterion, segment_costs
 
 
 @subroutine
@@ -19,21 +19,24 @@ def best_partitions_among(
     most = min(most, len(edges) - 1)
     best = np.empty((len(edges), most))
     previous = np.zeros((len(edges), most), dtype=np.int64)
+    costs = np.empty(len(edges))
+    far_enough = 0
     for j in range(1, len(edges)):
-        ending_here, came_from = best[j], previous[j]
         for d in range(most):
-            ending_here[d] = np.inf
-        if edges[j] < criterion.shortest or stop[0]:
+            best[j, d] = np.inf
+        while edges[j] - edges[far_enough] >= criterion.shortest:
+            far_enough += 1
+        if not far_enough or stop[0]:
             continue
-        ending_here[0] = segment_cost(criterion, table, sums, 0, edges[j])
-        for i in range(1, j):
-            if edges[j] - edges[i] < criterion.shortest:
-                break
-            cost = segment_cost(criterion, table, sums, edges[i], edges[j])
+        segment_costs(criterion, table, sums, edges[:far_enough], edges[j], costs)
+        best[j, 0] = costs[0]
+        ending_here, came_from = best[j, 1:], previous[j, 1:]
+        for i in range(1, far_enough):
+            cost = costs[i]
             for d in range(min(most - 1, i)):
-                total, so_far, origin = best[i, d] + cost, ending_here[d + 1], came_from[d + 1]
-                ending_here[d + 1] = total if total < so_far else so_far
-                came_from[d + 1] = i if total < so_far else origin
+                total, so_far, origin = best[i, d] + cost, ending_here[d], came_from[d]
+                ending_here[d] = total if total < so_far else so_far
+                came_from[d] = i if total < so_far else origin
 
     feasible = 1
     while feasible < most and best[-1, feasible] < np.inf:
