@@ -80,7 +80,7 @@ def _wake_small_lane(service: Service, runner: Runner) -> bool:
     if jobs.any_queued(service.engine):
         service.queue.wake(SMALL)
         time.sleep(_GATHER_SECONDS)
-        if len(runner.tickets()) > 1:
+        if runner.tickets():
             time.sleep(_GATHER_SECONDS)
     return True
 
