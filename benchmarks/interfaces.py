@@ -25,6 +25,7 @@ KINDS = {
     "pi0": ("pi0", "/v1/pi0", "tsv"),
     "density": ("density", "/v1/densities", "json"),
 }
+NEEDED = {"fixed": {"pi0": 0.8}}
 SMALL = 2000
 
 
@@ -93,7 +94,7 @@ def methods(seed):
         for kind, what in (("pi0", "p-values"), ("density", "values")):
             tables = three_sizes(simulated(what, seed), 100_000)
             for name in get_args(ANALYSES[kind].options.model_fields["method"].annotation):
-                time_all(f"{kind} method={name}", kind, tables, {"method": name})
+                time_all(f"{kind} method={name}", kind, tables, {"method": name} | NEEDED.get(name, {}))
 
 
 def readers(_seed):
