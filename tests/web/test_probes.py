@@ -1,4 +1,4 @@
-"""The route that feeds the plots, and its thinning."""
+"""The routes that feed the plots, and thinning."""
 
 from collections import Counter
 
@@ -73,15 +73,17 @@ def test_the_thinned_genome_has_real_probes_and_keeps_three_amplified_ones(table
         ("CHR2", ("2", 1000), ("2", 5_000_000), 5000),
         ("2:4M-900M", ("2", 4_000_000), ("2", 5_000_000), 1001),
         ("2:4M to chr4:10k", ("2", 4_000_000), ("4", 10_000), 1001 + 5000 + 10),
+        ("2:900M to 3", ("2", 900_000_000), ("3", 5_000_000), 5000),
         ("2:7,000", ("2", 7000), ("2", 7000), 1),
         ("2:1-999", ("2", 999), ("2", 999), 0),
         ("2:6M-7M", ("2", 6_000_000), ("2", 6_000_000), 0),
     ],
 )
-def test_regions_never_spill_into_the_next_chromosome(probes, region, start, end, n_probes):
+def test_regions_never_spill_into_the_next_chromosome(server, job, probes, region, start, end, n_probes):
+    ends = server.http.get(f"/v1/jobs/{job}/region", params={"region": region}).json()
+    assert (tuple(ends["start"].values()), tuple(ends["end"].values())) == (start, end)
     answer = probes(region=region).json()
-    found = answer["sample"], tuple(answer["start"].values()), tuple(answer["end"].values()), answer["n_probes"]
-    assert found == ("A", start, end, n_probes)
+    assert (answer["sample"], answer["n_probes"]) == ("A", n_probes)
 
 
 @pytest.mark.parametrize(
@@ -102,13 +104,14 @@ def test_a_bad_parameter_is_named(probes, query):
     assert (answer.status_code, answer.json()["field"]) == (422, *query)
 
 
-def test_only_a_segmentation_that_is_still_stored_has_probes(server):
+@pytest.mark.parametrize("route", ["probes", "region"])
+def test_only_a_segmentation_that_is_still_stored_can_be_plotted(server, route):
     pi0 = finished_job(server.http, pl.DataFrame({"pvalue": [0.1, 0.9]}), "pi0")
-    assert server.http.get(f"/v1/jobs/{pi0}/probes").status_code == 422
+    assert server.http.get(f"/v1/jobs/{pi0}/{route}").status_code == 422
     job = finished_job(server.http, tumour())
-    assert server.http.get(f"/v1/jobs/{job}/probes").status_code == 200
+    assert server.http.get(f"/v1/jobs/{job}/{route}").status_code == 200
     server.http.delete(f"/v1/jobs/{job}")
-    assert server.http.get(f"/v1/jobs/{job}/probes").status_code == 404
+    assert server.http.get(f"/v1/jobs/{job}/{route}").status_code == 404
 
 
 def test_a_queued_job_has_none_yet(tmp_path):

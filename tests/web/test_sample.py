@@ -58,6 +58,11 @@ def test_a_region_of_no_use_is_explained(page, tumour_job):
     expect(page.get_by_role("alert")).to_contain_text("only from 500,000 to 150,000,000")
 
 
+def test_a_start_beyond_its_chromosome_does_not_move_the_view_further(page, tumour_job):
+    region = opened(page, tumour_job, "?region=chr2:200M to chr3")
+    expect(region).to_have_value("chr3")
+
+
 def test_the_table_sorts_filters_and_is_linked_to_the_plot(page, tumour_job):
     region = opened(page, tumour_job)
     table = rows(page, "Segments")

@@ -3,6 +3,7 @@
 
 import { whole } from "../common/format.js";
 
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const bare = (name) => name.replace(/^chr(?=.)/i, "");
 
 /** A bare number before a position reads as part of it. */
@@ -56,8 +57,8 @@ export class Genome {
       if (!this.named(chromosome)) throw new Error(`No value on chromosome ${chromosome} was used.`);
       return this.named(chromosome);
     });
-    const low = first.offset + Math.max(start.position, first.start);
-    const high = last.offset + Math.min(end.position, last.end);
+    const low = clamp(first.offset + start.position, first.low, first.high + 1);
+    const high = clamp(last.offset + end.position, last.low - 1, last.high);
     if (low <= high) return { low, high };
     throw new Error(`Chromosome ${first.label} has probes only from ${whole(first.start)} to ${whole(first.end)}.`);
   }
@@ -78,7 +79,7 @@ export const lengthOf = ({ low, high }) => high - low + 1;
 
 /** A span of this length around this middle, moved and cut to fit within `limits`. */
 export function around(middle, length, limits) {
-  const size = Math.min(Math.max(Math.round(length), 1), lengthOf(limits));
-  const low = Math.min(Math.max(Math.round(middle - (size - 1) / 2), limits.low), limits.high - size + 1);
+  const size = clamp(Math.round(length), 1, lengthOf(limits));
+  const low = clamp(Math.round(middle - (size - 1) / 2), limits.low, limits.high - size + 1);
   return { low, high: low + size - 1 };
 }

@@ -1,9 +1,9 @@
 // The part of the genome in view, and the controls that change it.
 
 import { rememberRegion } from "../common/address.js";
+import { get } from "../common/api.js";
 import { attempt, button, el, form } from "../common/dom.js";
 import { around, lengthOf, same } from "./genome.js";
-import { probesIn } from "./probes.js";
 
 const MOST_BUTTONS = 50;
 const SHORTEST_VIEW = 20;
@@ -11,7 +11,6 @@ const AROUND_A_POSITION = 1e6;
 
 export class Navigator {
   #job;
-  #sample;
   #onView;
   #request = new AbortController();
   #problem = el("div");
@@ -24,8 +23,8 @@ export class Navigator {
   #controls;
 
   /** `onView(view, signal)` shows a view. The signal aborts when another is asked for. */
-  constructor({ job, signal }, genome, sample, onView) {
-    [this.#job, this.genome, this.#sample, this.#onView] = [job, genome, sample, onView];
+  constructor({ job, signal }, genome, onView) {
+    [this.#job, this.genome, this.#onView] = [job, genome, onView];
     this.view = genome.whole;
     signal.addEventListener("abort", () => this.#request.abort());
     const jump = (span, label, name) => [span, button(label, () => this.show(span), { "aria-label": name })];
@@ -99,7 +98,7 @@ export class Navigator {
   /** The server reads the text, so a region is written here as it is in the API. */
   async #find(text, signal) {
     if (!text?.trim()) return this.genome.whole;
-    const { start, end } = await probesIn(this.#job, this.#sample, text, signal, 1);
+    const { start, end } = await get(`${this.#job.links.self}/region`, { region: text }, signal);
     const span = this.genome.between(start, end);
     return lengthOf(span) > 1 ? span : around(span.low, AROUND_A_POSITION, this.genome.at(span.low));
   }

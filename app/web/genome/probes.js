@@ -5,8 +5,8 @@ import { get } from "../common/api.js";
 const PLOT_COLUMNS = 700;
 let kept = {};
 
-export function probesIn(job, sample, region, signal, columns = PLOT_COLUMNS) {
-  return get(`${job.links.self}/probes`, { sample, region, columns }, signal);
+export function probesIn(job, sample, region, signal) {
+  return get(`${job.links.self}/probes`, { sample, region, columns: PLOT_COLUMNS }, signal);
 }
 
 /** Kept for the last sample asked for, so it can be asked for ahead of need, and zooming out takes no request. */

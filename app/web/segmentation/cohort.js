@@ -60,7 +60,7 @@ function plots(context, hasUncalled) {
   const { result, address, signal } = context;
   const genome = new Genome(result.samples);
   const rows = result.samples.map((sample) => placedSegments(sample, genome));
-  const navigator = new Navigator(context, genome, null, () => [frequencies, map].forEach((plot) => plot.redraw()));
+  const navigator = new Navigator(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
   const frequencies = frequencyPlot(navigator, rows, signal);
   const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
   const map = heatMap(

@@ -37,7 +37,7 @@ function explorer(context) {
   const { job, sample, address, signal } = context;
   const genome = new Genome([sample]);
   const segments = placedSegments(sample, genome);
-  const navigator = new Navigator(context, genome, sample.name, showView);
+  const navigator = new Navigator(context, genome, showView);
   const plot = profilePlot(navigator, sample, segments, { onPick: select, signal });
   const table = segmentTable(segments, navigator, zoomTo);
   const curve = curveCard(context, segments, navigator);
