@@ -1,6 +1,7 @@
 """What a chromosome's name says: its place in the genome, and whether it is an autosome."""
 
 import re
+from functools import lru_cache
 
 _AFTER_THE_NUMBERED = {"X": 1, "Y": 2, "XY": 3, "Z": 4, "W": 5, "M": 6, "MT": 6}
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -13,16 +14,17 @@ def bare_name(chromosome: str) -> str:
     return chromosome[3:] if chromosome[:3].lower() == "chr" and len(chromosome) > 3 else chromosome
 
 
-def natural_key(chromosome: str) -> tuple[int, list[tuple[int, str]], str]:
+@lru_cache(maxsize=1024)
+def natural_key(chromosome: str) -> tuple[int, tuple[tuple[int, str], ...], str]:
     """Sorts 1, 2, 2L, 10, X, Y, MT, and then the unplaced contigs."""
     name = bare_name(chromosome).upper()
     if name in _AFTER_THE_NUMBERED:
-        return _AFTER_THE_NUMBERED[name], [], chromosome
+        return _AFTER_THE_NUMBERED[name], (), chromosome
     name = str(_ROMAN.get(name, name))
     group = 0 if re.fullmatch(r"[0-9]+[A-Z]?", name) else len(_AFTER_THE_NUMBERED)
     # Numbers compare by length and then as text, which needs no conversion however long they are.
     parts = [part.lstrip("0") for part in re.split(r"([0-9]+)", name)]
-    return group, [(len(part) if at % 2 else 0, part) for at, part in enumerate(parts)], chromosome
+    return group, tuple((len(part) if at % 2 else 0, part) for at, part in enumerate(parts)), chromosome
 
 
 def is_autosome(chromosome: str) -> bool:

@@ -36,7 +36,7 @@ def _write_table(result: Pi0Findings, load_table: Callable[[], ValueTable], out:
 
 def _write_workbook(result: Pi0Findings, load_table: Callable[[], ValueTable], out: BinaryIO) -> None:
     from segfold.app.formats.writers.pi0_tables import write_q_value_workbook
-    from segfold.app.formats.writers.tables import EXCEL_ROWS
+    from segfold.app.formats.writers.xlsx import EXCEL_ROWS
 
     # The writer would refuse it too, but only after millions of rows had been loaded and sorted.
     if result.input.n_rows >= EXCEL_ROWS:

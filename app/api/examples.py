@@ -12,7 +12,7 @@ from fastapi import APIRouter, Query, Response
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import Parameters
 from segfold.app.formats.writers.media import TSV
-from segfold.app.formats.writers.tables import write_tsv
+from segfold.app.formats.writers.tsv import write_tsv
 from segfold.core.density.simulation import simulate_values
 from segfold.core.pi0.simulation import simulate_z_tests
 from segfold.core.segmentation.simulation import simulate_genome

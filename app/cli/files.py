@@ -1,4 +1,4 @@
-"""A command's files: what it reads, and where and in which format it writes."""
+"""A command's files: what it reads, and where it writes."""
 
 import errno
 import io
@@ -7,11 +7,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, BinaryIO
 
 import typer
 
-from segfold.app.analyses.analysis import Analysis
 from segfold.app.cli.messages import UsageError
 from segfold.app.cli.progress import watch
 from segfold.app.formats.datasets import Source
@@ -29,16 +28,6 @@ ProbeMap = Annotated[
 ]
 Sample = Annotated[str | None, typer.Option(metavar="NAME", help="Write only this sample; cns and bedgraph hold one.")]
 
-# What goes to standard output, or to a file whose suffix names no format.
-_DEFAULT_FORMATS = {"segmentation": "seg", "pi0": "json", "density": "json"}
-_SUFFIXES_THAT_SAY_NOTHING = ("", ".txt", ".out")
-
-
-def format_option(analysis: Analysis[Any, Any, Any, Any]) -> Any:
-    exports, default = analysis.exports, _DEFAULT_FORMATS[analysis.kind]
-    description = f"One of {', '.join(exports)}. By default it follows the output's suffix, or else is {default}."
-    return typer.Option("--format", "-f", metavar="FORMAT", help=description)
-
 
 def read_source(path: Path) -> Source:
     """A file past the limit is refused unread, and a stream once it has gone past it."""
@@ -54,26 +43,6 @@ def _read_to_limit(stream: BinaryIO) -> bytes:
         content.write(block)
         check_limit(content.tell(), MAX_BYTES, "bytes")
     return content.getvalue()
-
-
-def choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, output: Path) -> str:
-    exports = analysis.exports
-    # The longest suffix wins, so that x.probes.tsv is not taken for x.tsv.
-    fitting = [name for name, export in exports.items() if output.name.lower().endswith(export.suffix)]
-    if asked is not None:
-        name = asked.lower()
-    elif fitting:
-        name = max(fitting, key=lambda each: len(exports[each].suffix))
-    elif output.suffix.lower() in _SUFFIXES_THAT_SAY_NOTHING:
-        name = _DEFAULT_FORMATS[analysis.kind]
-    else:
-        raise UsageError(f"No format ends in {output.suffix}. Give --format, one of {', '.join(exports)}.")
-    if name not in exports:
-        raise UsageError(f"There is no format {asked!r}. The formats are {', '.join(exports)}.")
-    is_text = exports[name].media_type.startswith(("text/", "application/json"))
-    if output == STANDARD_STREAM and not is_text and sys.stdout.isatty():
-        raise UsageError(f"A terminal cannot show {name}. Name a file with -o.")
-    return name
 
 
 def check_output(output: Path, *inputs: Path | None) -> None:

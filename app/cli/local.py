@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from segfold.app.analyses.analysis import Analysis
-from segfold.app.cli.files import check_output, choose_format, read_source, write_output
+from segfold.app.cli.files import check_output, read_source, write_output
 from segfold.app.cli.flags import parse_flags
+from segfold.app.cli.formats import choose_format
 from segfold.app.cli.messages import comment_on
 from segfold.app.cli.progress import in_background, watch
 from segfold.app.formats.writers.samples import choose_sample

@@ -3,8 +3,9 @@
 from typing import Annotated, Any
 
 from segfold.app.analyses.pi0 import PI0
-from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, format_option
+from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile
 from segfold.app.cli.flags import with_flags
+from segfold.app.cli.formats import format_option
 from segfold.app.cli.local import analyse
 
 

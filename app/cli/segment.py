@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 from segfold.app.analyses.compilation import announcing_compilation
 from segfold.app.analyses.segmentation import SEGMENTATION
-from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, ProbeMap, Sample, format_option
+from segfold.app.cli.files import STANDARD_STREAM, InputFile, OutputFile, ProbeMap, Sample
 from segfold.app.cli.flags import with_flags
+from segfold.app.cli.formats import format_option
 from segfold.app.cli.local import analyse
 from segfold.app.cli.messages import say
 
@@ -39,7 +40,7 @@ def _load_engine(whole_run: ExitStack) -> None:
 
 
 def _skip_search_for_blas() -> None:
-    """numba imports all of scipy.linalg, a seventh of a short run, only to see if `np.convolve` could use BLAS."""
+    """Given scipy, numba spends a seventh of a short run importing it, to see if `np.convolve` could use BLAS."""
     if _BLAS not in sys.modules:
         sys.modules[_BLAS] = None  # type: ignore[assignment]
         try:

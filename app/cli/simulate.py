@@ -36,7 +36,7 @@ def simulate(
 
     import polars as pl
 
-    from segfold.app.formats.writers.tables import write_tsv
+    from segfold.app.formats.writers.tsv import write_tsv
 
     n = size or _DEFAULT_SIZES[kind]
     simulators = {

@@ -17,12 +17,11 @@ from segfold.app.cli.files import (
     ProbeMap,
     Sample,
     check_output,
-    choose_format,
-    format_option,
     read_source,
     write_output,
 )
 from segfold.app.cli.flags import parse_flags, with_flags
+from segfold.app.cli.formats import choose_format, format_option
 from segfold.app.cli.messages import UsageError, comment_on, say, warn
 from segfold.app.cli.progress import watch
 from segfold.app.client import DEFAULT_URL, Client, ClientError, ServerError

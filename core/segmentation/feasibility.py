@@ -17,7 +17,7 @@ _UPDATES_PER_FOLD_SUM = 10
 def check_feasible(values: Floats, chromosomes: NDArray[np.int32], weights: Floats | None, settings: Settings) -> None:
     """`values` has a row for each sample, and `chromosomes` holds each probe's index of its chromosome."""
     checked_numbers(values, "values", dimensions=2)
-    if weights is not None and np.isnan(values[:, weights > 0]).all():
+    if weights is not None and not (weights[~np.isnan(values).all(axis=0)] > 0).any():
         raise InputError("No value has a weight above 0. Set `use_weights=false` to use them.", field="use_weights")
     if not settings.exact:
         return

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from segfold.app.formats.writers import tables
+from segfold.app.formats.writers import tsv, xlsx
 from segfold.app.formats.writers.text import safe_labels, safe_text
 from segfold.core.errors import LimitError
 from tests.writers.examples import MANY_CALLS, ONE_CALL, example, export, rows
@@ -23,13 +23,13 @@ AWKWARD = ["=cmd()", "a\tb", "two\r\nlines", '"=cmd()"', " @SUM(A1)", "-2+cmd()"
 
 def as_tsv(frame):
     out = io.BytesIO()
-    tables.write_tsv(frame, out)
+    tsv.write_tsv(frame, out)
     return out.getvalue().decode()
 
 
 def as_sheet(frame):
     out = io.BytesIO()
-    tables.write_xlsx({"Sheet": frame}, out)
+    xlsx.write_xlsx({"Sheet": frame}, out)
     return first_sheet(out.getvalue())
 
 
@@ -85,13 +85,13 @@ def test_signed_numbers_and_strands_are_left_alone(text):
 def test_columns_may_be_named_like_patterns_or_not_at_all():
     frame = pl.DataFrame({"": ["=a"], "*": ["-1"], "^a.*$": ["-x"], "a1": ["c"]})
     assert as_tsv(frame) == "\t*\t^a.*$\ta1\n'=a\t-1\t'-x\tc\n"
-    assert as_sheet(tables.with_numbers(frame)) == [frame.columns, ["=a", -1, "-x", "c"]]
+    assert as_sheet(xlsx.with_numbers(frame)) == [frame.columns, ["=a", -1, "-x", "c"]]
 
 
 @pytest.mark.parametrize("text", ["\t1", "1\n", "=1", "-1+A1"])
 @pytest.mark.parametrize("part_rows", [1, 2])
 def test_a_column_of_numbers_hides_nothing(text, part_rows, monkeypatch):
-    monkeypatch.setattr(tables, "_PART_ROWS", part_rows)
+    monkeypatch.setattr(tsv, "_PART_ROWS", part_rows)
     assert as_tsv(pl.DataFrame({"a": ["1", text]})) == f"a\n1\n{safe_text(text)}\n"
 
 
@@ -103,16 +103,16 @@ def test_missing_values():
 
 def test_only_columns_of_plain_numbers_become_numbers():
     text = {"fold": ["-1.5", "NA"], "code": ["007", "8"], "long": ["12345678901234567", "1"], "gene": ["1e5", "SEPT2"]}
-    sheet = as_sheet(tables.with_numbers(pl.DataFrame(text)))
+    sheet = as_sheet(xlsx.with_numbers(pl.DataFrame(text)))
     assert sheet[1:] == [[-1.5, "007", "12345678901234567", "1e5"], ["", "8", "1", "SEPT2"]]
 
 
 @pytest.mark.parametrize(
     ("frame", "unit"),
     [
-        (pl.DataFrame({"a": pl.int_range(tables.EXCEL_ROWS, eager=True)}), "rows"),
-        (pl.DataFrame({str(at): [0] for at in range(tables.EXCEL_COLUMNS + 1)}), "columns"),
-        (pl.DataFrame({"a": ["x" * (tables.EXCEL_CHARACTERS + 1)]}), "characters"),
+        (pl.DataFrame({"a": pl.int_range(xlsx.EXCEL_ROWS, eager=True)}), "rows"),
+        (pl.DataFrame({str(at): [0] for at in range(xlsx.EXCEL_COLUMNS + 1)}), "columns"),
+        (pl.DataFrame({"a": ["x" * (xlsx.EXCEL_CHARACTERS + 1)]}), "characters"),
     ],
 )
 def test_a_table_that_excel_would_cut_short_is_refused(frame, unit):

@@ -10,12 +10,12 @@ import polars as pl
 
 from segfold.app.formats.arrays import ProfileArrays
 from segfold.app.formats.datasets import Profile, ValueTable
+from segfold.app.formats.messages import tidy_name
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.assembly import assemble, checked_weights
 from segfold.app.formats.readers.coordinates import place
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.messages import tidy_name
 from segfold.app.formats.readers.probes import Probes
 from segfold.app.formats.readers.samples import chosen_samples
 from segfold.app.formats.readers.values import check_values

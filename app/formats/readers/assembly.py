@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from segfold.app.formats.datasets import Profile
+from segfold.app.formats.messages import listed
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, scales
 from segfold.app.formats.readers.coordinates import Coordinates
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import canonical_build, sex_chromosome_numbers
-from segfold.app.formats.readers.messages import listed
 from segfold.app.formats.readers.numbers import Complaint
-from segfold.app.formats.readers.probes import Probes, in_order, widen
+from segfold.app.formats.readers.ordering import in_order
+from segfold.app.formats.readers.probes import Probes
+from segfold.app.formats.readers.widening import widen
 from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Flags, Floats
 from segfold.core.chromosomes import bare_name, natural_key

@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 import polars as pl
 
+from segfold.app.formats.messages import quoted
 from segfold.app.formats.readers import limits, lines
 from segfold.app.formats.readers.layout import Layout
-from segfold.app.formats.readers.messages import quoted
 from segfold.core.errors import InputError, LimitError
 
 # One column more than the header has is read, to catch rows that are too long.

@@ -4,19 +4,17 @@ import bz2
 import math
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 import zlib
-from contextlib import suppress
 from io import BufferedIOBase, BytesIO
 from typing import IO, cast
 
 from isal import igzip, isal_zlib
 
-from segfold.app.formats.readers import converter, limits
-from segfold.app.formats.readers.messages import listed
-from segfold.core.errors import InputError, LimitError
+from segfold.app.formats.messages import listed
+from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.conversion import convert
+from segfold.core.errors import InputError
 
 _USUAL_PACKING = 20
 _CHUNK = 1 << 20
@@ -38,7 +36,7 @@ def to_text(content: bytes, sheet: str | None) -> tuple[bytes, list[str]]:
     except _UNPACKING_ERRORS as error:
         raise InputError("The file cannot be unpacked: it is damaged, cut short or locked by a password.") from error
     if stored_as:
-        return _convert(content, stored_as, sheet, allowed), [*containers, stored_as]
+        return convert(content, stored_as, sheet, allowed), [*containers, stored_as]
     return _as_utf8(content), containers
 
 
@@ -88,32 +86,6 @@ def _binary_table_kind(content: bytes, allowed: int) -> str | None:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()), allowed)
         return "ods" if "content.xml" in archive.namelist() else "xlsx"
     return None
-
-
-def _convert(content: bytes, kind: str, sheet: str | None, allowed: int) -> bytes:
-    command = [sys.executable, "-P", "-m", converter.__name__, kind, str(allowed)]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
-        assert child.stdin and child.stdout
-        with suppress(BrokenPipeError), child.stdin:
-            child.stdin.write(converter.request_line(sheet))
-            child.stdin.write(content)
-        received = BytesIO()
-        while received.tell() <= allowed and (chunk := child.stdout.read(_CHUNK)):
-            received.write(chunk)
-        if received.tell() > allowed:
-            child.kill()
-    output = received.getvalue()
-    limits.check_unpacked(len(output), allowed)
-    if child.returncode == 0:
-        return output
-    if child.returncode == converter.WRONG_SHEET:
-        raise InputError(output.decode(), field="sheet")
-    if child.returncode == converter.TOO_LARGE:
-        raise LimitError(output.decode())
-    if child.returncode == converter.DAMAGED:
-        raise InputError(f"The file cannot be read as {kind}: it is damaged, cut short or locked by a password.")
-    raise LimitError(f"Unpacking the {kind} file passed the limit of memory or time for its size. It may be damaged.")
 
 
 def _as_utf8(content: bytes) -> bytes:

@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from io import BytesIO
 
+from segfold.app.formats.messages import listed, quoted
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.messages import listed, quoted
 from segfold.core.errors import InputError, LimitError
 
 WRONG_SHEET, TOO_LARGE, DAMAGED = 10, 11, 12

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from segfold.app.formats.messages import quoted
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import tidy_label
-from segfold.app.formats.readers.messages import quoted
+from segfold.app.formats.readers.loci import counts_from_zero, split_loci
 from segfold.app.formats.readers.numbers import Complaint, plain_integers
 from segfold.app.formats.readers.roles import CoordinateColumns
 from segfold.app.formats.readers.table import Table
@@ -52,8 +53,9 @@ def read_coordinates(
     probe: str | None,
 ) -> Coordinates:
     unit: str | None = options.position_unit
+    bounds: Bounds
     if columns.position is None:
-        chromosomes, bounds = _split_loci(frame[columns.chromosome])
+        chromosomes, bounds = split_loci(frame[columns.chromosome])
     else:
         chromosomes = frame[columns.chromosome]
         named = re.search(r"(kb|mb)p?(?:pos|position|start)?$", table.keys[columns.position])
@@ -61,7 +63,7 @@ def read_coordinates(
         unit = unit or (named and _unit_that_fits(table, columns.position, named[1], bounds[0]))
     zero_based = options.zero_based
     if zero_based is None and probe and columns.end:
-        zero_based = _counts_from_zero(frame[probe].head(20), np.stack([row[:20] for row in bounds]))
+        zero_based = counts_from_zero(frame[probe].head(20), np.stack([row[:20] for row in bounds]))
     return place(
         chromosomes,
         bounds,
@@ -160,40 +162,6 @@ def _settle_zeros(
     starts[zeros] = 1
     notes.append(f"{len(zeros):,} positions of 0 were read as 1. If all positions count from 0, set `zero_based`.")
     return False
-
-
-def _split_loci(loci: pl.Series) -> tuple[pl.Series, Bounds]:
-    """What is no locus, such as a control's name, has no chromosome."""
-    parts = pl.first().str.strip_chars().str.split_exact(":", 1).struct.rename_fields(["chromosome", "span"])
-    span = (
-        pl.col("span")
-        .str.replace_all(",", "", literal=True)
-        .str.split_exact("-", 1)
-        .struct.rename_fields(["start", "end"])
-    )
-    frame = (
-        loci.to_frame()
-        .lazy()
-        .select(parts.struct.unnest())
-        .select("chromosome", span.struct.unnest())
-        .with_columns(pl.col("start", "end").cast(pl.Float64, strict=False))
-        .with_columns(pl.when(pl.col("start").is_not_null()).then("chromosome"))
-        .collect()
-    )
-    bounds = ["start"] if frame["end"].null_count() == frame.height else ["start", "end"]
-    return frame["chromosome"].alias(loci.name), [frame[name].to_numpy() for name in bounds]
-
-
-def _counts_from_zero(probe_names: pl.Series, bounds: Floats) -> bool | None:
-    """QDNAseq names each bin by its 1-based locus, which settles the matter whatever else the file says."""
-    if not probe_names.str.contains(":", literal=True).all():
-        return None
-    if (named := np.stack(_split_loci(probe_names)[1])).shape != bounds.shape:
-        return None
-    if (named == bounds + np.array([[1], [0]])).all():
-        return True
-    # A name that repeats BED's own start proves nothing, but bins that do not share their edges count from 1.
-    return False if (named == bounds).all() and (bounds[0] % 10 == 1).all() else None
 
 
 def _unit_that_fits(table: Table, column: str, named: str, positions: Floats | Integers) -> str:

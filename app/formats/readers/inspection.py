@@ -9,7 +9,8 @@ from segfold.app.formats.readers.dialects import TABLE, recognise
 from segfold.app.formats.readers.profiles import profile_from_table
 from segfold.app.formats.readers.roles import holds_loci
 from segfold.app.formats.readers.table import Table
-from segfold.app.formats.readers.values import p_value_candidates, p_values_from_table, values_from_table
+from segfold.app.formats.readers.value_columns import p_value_candidates
+from segfold.app.formats.readers.values import p_values_from_table, values_from_table
 from segfold.app.formats.report import Inspection, ReadProblem
 from segfold.core.errors import InputError, LimitError
 

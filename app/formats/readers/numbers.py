@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from segfold.app.formats.readers.messages import quoted
+from segfold.app.formats.messages import quoted
 from segfold.core.arrays import Floats, Integers
 from segfold.core.errors import InputError
 

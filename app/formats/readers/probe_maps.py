@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.datasets import Source
+from segfold.app.formats.messages import listed
 from segfold.app.formats.options import ProfileReadOptions, TableOptions
 from segfold.app.formats.readers import vocabulary
 from segfold.app.formats.readers.categories import has_repeats
 from segfold.app.formats.readers.coordinates import Coordinates, read_coordinates
 from segfold.app.formats.readers.dialects import TABLE, Dialect, recognise
 from segfold.app.formats.readers.digests import start_digest
-from segfold.app.formats.readers.messages import listed
 from segfold.app.formats.readers.roles import find_coordinates
 from segfold.app.formats.readers.table import Table
 from segfold.app.formats.report import InputReport

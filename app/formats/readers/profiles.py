@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.datasets import Profile, Source
+from segfold.app.formats.messages import listed, tidy_name
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, samples, vocabulary
 from segfold.app.formats.readers.assembly import assemble, checked_weights
@@ -13,7 +14,6 @@ from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.coordinates import read_coordinates
 from segfold.app.formats.readers.dialects import TABLE, Dialect, recognise
 from segfold.app.formats.readers.digests import start_digest
-from segfold.app.formats.readers.messages import listed, tidy_name
 from segfold.app.formats.readers.plans import Plan, make_plan
 from segfold.app.formats.readers.probe_maps import map_probes
 from segfold.app.formats.readers.probes import Probes

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from segfold.app.formats.messages import listed
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import vocabulary
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.messages import listed
 from segfold.app.formats.readers.table import Table
 from segfold.core.errors import InputError
 

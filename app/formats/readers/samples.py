@@ -7,10 +7,10 @@ from pathlib import PureWindowsPath
 import numpy as np
 import polars as pl
 
+from segfold.app.formats.messages import listed, quoted, tidy_name
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, vocabulary
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.messages import listed, quoted, tidy_name
 from segfold.app.formats.readers.numbers import MISSING, holds_numbers
 from segfold.app.formats.readers.roles import COORDINATE_ROLES
 from segfold.app.formats.readers.table import Table

@@ -5,9 +5,9 @@ import re
 
 import numpy as np
 
+from segfold.app.formats.messages import listed, quoted
 from segfold.app.formats.options import Scale
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.messages import listed, quoted
 from segfold.core.arrays import Flags, Floats
 from segfold.core.errors import InputError
 

@@ -8,13 +8,14 @@ from functools import cached_property
 import polars as pl
 
 from segfold.app.formats.datasets import Source
+from segfold.app.formats.messages import listed, quoted, tidy_name
 from segfold.app.formats.options import TableOptions
 from segfold.app.formats.readers import limits, lines, vocabulary
 from segfold.app.formats.readers.body import Body
 from segfold.app.formats.readers.containers import to_text
-from segfold.app.formats.readers.layout import SEPARATORS, Layout, find_layout
-from segfold.app.formats.readers.messages import listed, quoted, tidy_name
+from segfold.app.formats.readers.layout import Layout, find_layout
 from segfold.app.formats.readers.numbers import holds_numbers, is_missing, is_number, parse_numbers
+from segfold.app.formats.readers.separators import SEPARATORS
 from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError

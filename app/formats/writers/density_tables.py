@@ -5,8 +5,9 @@ from typing import BinaryIO
 import polars as pl
 
 from segfold.app.formats.density_documents import DensityFindings
-from segfold.app.formats.writers.tables import write_tsv, write_xlsx
+from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.formats.writers.workbook import about_sheet
+from segfold.app.formats.writers.xlsx import write_xlsx
 
 
 def write_density_table(result: DensityFindings, out: BinaryIO) -> None:

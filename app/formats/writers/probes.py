@@ -10,8 +10,8 @@ import polars as pl
 
 from segfold.app.formats.datasets import Profile
 from segfold.app.formats.documents import SegmentedSamples
-from segfold.app.formats.writers.tables import write_tsv
 from segfold.app.formats.writers.text import safe_labels
+from segfold.app.formats.writers.tsv import write_tsv
 from segfold.core.arrays import Integers
 from segfold.core.segmentation.results import Call, Segmentation
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from segfold.app.formats.documents import Result, SegmentedSamples
+from segfold.app.formats.messages import listed
 from segfold.app.formats.writers.text import safe_labels
 from segfold.core.errors import InputError
 from segfold.core.segmentation.results import Segment, Segmentation
@@ -12,7 +13,6 @@ ResultT = TypeVar("ResultT", bound=Result)
 
 # Blue and vermilion stay apart in every common kind of colour blindness.
 CALL_COLOURS = {"deep_loss": "#08306b", "loss": "#0072b2", "gain": "#d55e00", "amplification": "#8b1a00"}
-_NAMES_LISTED = 10
 
 
 def choose_sample(result: ResultT, name: str | None) -> ResultT:
@@ -27,14 +27,14 @@ def choose_sample(result: ResultT, name: str | None) -> ResultT:
 
 def sample_index(names: Sequence[str], name: str) -> int:
     if name not in names:
-        raise InputError(f"There is no sample {name!r}. The samples are {_listed(names)}.", field="sample")
+        raise InputError(f"There is no sample {name!r}. The samples are {listed(names)}.", field="sample")
     return names.index(name)
 
 
 def only_sample(result: SegmentedSamples, format_name: str) -> Segmentation:
     """The sample for a format that has no place to tell samples apart."""
     if len(result.samples) != 1:
-        names = _listed([sample.name for sample in result.samples])
+        names = listed([sample.name for sample in result.samples])
         raise InputError(f"A {format_name} file holds one sample. Choose it with `sample`: {names}.", field="sample")
     return result.samples[0]
 
@@ -50,8 +50,3 @@ def is_altered(segment: Segment) -> bool:
 def half_open(segment: Segment) -> tuple[int, int]:
     """The 0-based, half-open interval."""
     return segment.start - 1, segment.end
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
-    return ", ".join(map(repr, names[:_NAMES_LISTED])) + more

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from segfold.app.formats.documents import Result, SegmentedSamples
-from segfold.app.formats.writers.tables import EXCEL_CHARACTERS, write_xlsx
+from segfold.app.formats.writers.xlsx import EXCEL_CHARACTERS, write_xlsx
 from segfold.core.segmentation.results import Breakpoint, Segment
 
 
