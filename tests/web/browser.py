@@ -26,19 +26,19 @@ def launched_chromium():
             browser.close()
 
 
-def shows_colour(page, colour, across):
-    """Whether the first chart has a pixel of one of the style sheet's colours, about this far (0 to 1) across."""
+def shows_colour(page, colour, across, chart=0):
+    """Whether a chart has a pixel of one of the style sheet's colours, about this far (0 to 1) across."""
     return page.evaluate(
-        """([name, across]) => {
+        """([name, across, chart]) => {
             const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
             const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-            const [canvas, over] = ["canvas", ".u-over"].map((part) => document.querySelector(`.chart ${part}`));
+            const [canvas, over] = ["canvas", ".u-over"].map((part) => document.querySelectorAll(part)[chart]);
             const left = over.offsetLeft + across * over.offsetWidth;
             const { data } = canvas.getContext("2d").getImageData(left - 8, 0, 16, canvas.height);
             const isWanted = (at) => data[at + 3] > 99 && wanted.every((part, k) => Math.abs(data[at + k] - part) < 6);
             return data.some((_, at) => at % 4 === 0 && isWanted(at));
         }""",
-        [colour, across],
+        [colour, across, chart],
     )
 
 

@@ -45,3 +45,12 @@ def test_jobs_are_followed_cancelled_and_deleted(page, tmp_path):
         lab.worker()
         expect_plot(page)
         page.close()
+
+
+def test_going_back_closes_a_question_about_the_job_that_was_left(page, tumour_job):
+    page.goto("/")
+    page.goto(f"/#/jobs/{tumour_job}")
+    button(page, "Delete job").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)

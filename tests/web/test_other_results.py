@@ -45,6 +45,33 @@ def test_the_heat_map_leads_to_each_sample_and_keeps_the_region(page, cohort_job
     expect(page.get_by_role("textbox", name="Region")).to_have_value("chr3")
 
 
+def test_a_focal_call_shows_in_the_heat_map_beside_a_broad_one(page, server):
+    table = profile({"A": [(3, 50, 51, -1), (3, 51.5, 150, 1)], "B": []}, n_chromosomes=22)
+    # Three probes within a few bases are far narrower than a pixel.
+    position = pl.col("position")
+    table = table.with_columns(
+        pl.when(position.is_between(50e6, 51.5e6))
+        .then(50_000_000 + position // 500_000)
+        .otherwise(position)
+        .alias("position")
+    )
+    page.goto(f"/#/jobs/{finished_job(server.http, table)}")
+    expect_plot(page)
+    assert shows_colour(page, "loss", (2 + 1 / 3) / 22, chart=1)
+
+
+def test_a_cohort_does_not_pass_off_as_neutral_what_was_not_assessed(page, server):
+    table = profile({"A": [], "B": []}, n_chromosomes=23, n_each=50)
+    table = table.with_columns(pl.when(pl.col("chromosome") != 5).then("B"))
+    page.goto(f"/#/jobs/{finished_job(server.http, table, genome='hg38')}")
+    expect_plot(page)
+    assert [shows_colour(page, "unassessed", at / 23, chart=1) for at in (3.5, 4.5, 22.5)] == [False, True, True]
+    assert [shows_colour(page, "unassessed", at / 23) for at in (4.5, 22.5)] == [False, True]
+    area, point = point_in(page, 0, 4.5 / 23, 0.5)
+    area.hover(position=point)
+    expect(page.locator(".tooltip:visible")).to_contain_text("Not called in 1 sample (50.0%)")
+
+
 def test_formats_for_one_sample_are_not_offered_for_several(page, cohort_job):
     page.goto(f"/#/jobs/{cohort_job}")
     expect(button(page, "SEG")).to_be_visible()

@@ -44,4 +44,4 @@ def test_chromosomes_that_were_not_called_are_not_passed_off_as_normal(page, ser
     job = finished_job(server.http, profile({"normal": []}, n_chromosomes=23, n_each=50), genome="hg38")
     page.goto(f"/#/jobs/{job}/report")
     expect(page.locator(".report-calls")).to_contain_text("No gain or loss was called.")
-    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: chromosome X.")
+    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: chrX.")

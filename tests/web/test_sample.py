@@ -5,7 +5,7 @@ import polars as pl
 from playwright.sync_api import expect
 
 from tests.web.browser import drag_across, shows_colour
-from tests.web.examples import button, download, expect_plot, figure, finished_job, rows, tumour
+from tests.web.examples import button, download, expect_plot, figure, finished_job, profile, rows, tumour
 
 
 def opened(page, job, query=""):
@@ -63,6 +63,31 @@ def test_a_start_beyond_its_chromosome_does_not_move_the_view_further(page, tumo
     expect(region).to_have_value("chr3")
 
 
+def test_a_mistyped_region_lets_the_view_that_is_loading_finish(page, tumour_job):
+    page.refusals.append(422)
+    region = opened(page, tumour_job)
+    held = []
+    page.route("**/probes?*", lambda route: held.append(route))
+    button(page, "Chromosome 3").click()
+    region.fill("chr99")
+    region.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("chr99")
+    held[0].continue_()
+    expect_plot(page, "300 probes")
+    expect(page.get_by_role("alert")).to_contain_text("chr99")
+
+
+def test_an_uncalled_x_is_explained_until_the_sexes_are_given(page, server):
+    opened(page, finished_job(server.http, profile({"normal": []}, n_chromosomes=23, n_each=50), genome="hg38"))
+    expect(page.locator(".genome")).to_contain_text("Not assessed for gains and losses: chrX. To call X and Y")
+    button(page, "Run again…").click()
+    page.get_by_label("Sex", exact=True).select_option("female")
+    page.get_by_label("Reference sex").select_option("female")
+    button(page, "Run").click()
+    expect(page.locator(".settings")).to_contain_text("reference_sex=female")
+    expect(page.locator(".genome")).not_to_contain_text("Not assessed")
+
+
 def test_the_table_sorts_filters_and_is_linked_to_the_plot(page, tumour_job):
     region = opened(page, tumour_job)
     table = rows(page, "Segments")
@@ -98,6 +123,8 @@ def test_the_curve_follows_the_chromosome_and_a_switch_shows_its_breakpoints(pag
 def test_every_export_is_one_click(page, server, tumour_job):
     opened(page, tumour_job)
     for each in server.http.get("/v1/formats").json()["segmentation"]:
+        # Chromium silently drops the eleventh download within a second.
+        page.wait_for_timeout(120)
         saved = download(page, each["label"])
         assert saved.suggested_filename.endswith(each["suffix"])
         direct = server.http.get(f"/v1/jobs/{tumour_job}/result", params={"format": each["name"]})

@@ -21,8 +21,10 @@ export function signed(number) {
   return Number(size) ? (number > 0 ? "+" : "−") + size : size;
 }
 
+/** Three digits, but a whole number keeps all of its own. */
 export function significant(number) {
   if (number == null) return "–";
+  if (Math.abs(number) >= 1000) return whole(Math.round(number));
   return number && Math.abs(number) < 0.001 ? number.toExponential(1) : THREE_DIGITS.format(number);
 }
 
@@ -30,7 +32,7 @@ export const bases = (number) => scaled(number, ["bp", "kb", "Mb", "Gb"]);
 export const bytes = (number) => scaled(number, ["bytes", "kB", "MB", "GB"]);
 
 function scaled(number, units) {
-  const power = Math.min(Math.floor(Math.log10(Math.max(number, 1)) / 3), units.length - 1);
+  const power = Math.min(Math.floor(Math.log10(Math.max(number.toPrecision(3), 1)) / 3), units.length - 1);
   return `${THREE_DIGITS.format(number / 1000 ** power)} ${units[power]}`;
 }
 

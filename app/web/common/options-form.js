@@ -49,21 +49,8 @@ export function field(label, { input, list }, help = "") {
 function controlFor(schema, given) {
   if (schema.type === "array") return checklist();
   if (schema.type === "boolean" && "default" in schema) return checkbox(schema, given);
-  if (schema.type === "boolean")
-    return menu(
-      [
-        [true, "yes"],
-        [false, "no"],
-      ],
-      schema,
-      given,
-    );
-  if (schema.enum)
-    return menu(
-      schema.enum.map((value) => [value, value]),
-      schema,
-      given,
-    );
+  if (schema.type === "boolean") return menu([true, false], schema, given);
+  if (schema.enum) return menu(schema.enum, schema, given);
   return textBox(schema, given);
 }
 
@@ -73,7 +60,8 @@ function checkbox(schema, given) {
 }
 
 function menu(choices, schema, given) {
-  const others = choices.filter(([value]) => value !== schema.default).map(([value, label]) => [String(value), label]);
+  const label = (value) => (value === true ? "yes" : value === false ? "no" : value);
+  const others = choices.filter((value) => value !== schema.default).map((value) => [String(value), label(value)]);
   const input = select([["", "default" in schema ? `${schema.default} (default)` : "not set"], ...others]);
   input.value = given === schema.default ? "" : String(given ?? "");
   return { input, value: () => input.value };

@@ -1,6 +1,7 @@
 // A chart along the genome: chromosomes by name, or one of them by position. Dragging across it zooms.
 
-import { chart, colour } from "../results/chart.js";
+import { chart } from "../charts/chart.js";
+import { colour } from "../charts/pen.js";
 import { lengthOf, overlap } from "./genome.js";
 
 const CHARACTER_PIXELS = 6.3;
@@ -8,8 +9,8 @@ const TICK_PIXELS = 110;
 const LONGEST_LABEL = 14;
 
 /** `view()` is the span to draw. The other settings are those of `chart`. */
-export function genomeTrack(navigator, { view, paint, banded = true, ...settings }) {
-  const { genome } = navigator;
+export function genomeTrack(viewport, { view, paint, banded = true, ...settings }) {
+  const { genome } = viewport;
   let ticks = new Map();
   const x = {
     grid: { show: false },
@@ -28,7 +29,7 @@ export function genomeTrack(navigator, { view, paint, banded = true, ...settings
   return chart({
     ...settings,
     x,
-    onDrag: (low, high) => navigator.showDragged(low, high),
+    onDrag: (low, high) => viewport.showDragged(low, high),
     paint(pen) {
       const shown = genome.chromosomes.filter((each) => overlap(each, view()));
       const wide = shown.filter((each) => pen.x(each.high) - pen.x(each.low) > 2);
@@ -36,9 +37,10 @@ export function genomeTrack(navigator, { view, paint, banded = true, ...settings
         wide.forEach((each, at) => at % 2 && pen.box(pen.x(each.low), 0, pen.x(each.high), pen.height, colour("band")));
       }
       paint(pen);
+      // Translucent, or it would hide a focal call at the end of a chromosome.
       if (!banded) {
         for (const { low } of wide.slice(1))
-          pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("border"));
+          pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("divide"));
       }
     },
   });

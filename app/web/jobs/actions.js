@@ -64,4 +64,6 @@ function askFirst(title, content, confirm, act) {
     title,
     form(() => attempt(problem, run), content, footer),
   );
+  // After the browser's Back, it would seem to be about the job that is now behind it.
+  addEventListener("hashchange", () => dialog.close(), { once: true });
 }

@@ -1,11 +1,12 @@
 // A density result.
 
+import { binIndex, chart, legend, nearestIndex } from "../charts/chart.js";
+import { colour } from "../charts/pen.js";
+import { riskChart } from "../charts/risk-curve.js";
 import { card, el, fill } from "../common/dom.js";
 import { significant, whole, words } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
-import { chart, colour, legend, nearestIndex } from "./chart.js";
 import { exportBar, figures, provenance, resultHeader } from "./frame.js";
-import { riskChart } from "./risk-curve.js";
 
 const HEIGHT = 320;
 
@@ -65,7 +66,7 @@ function estimateChart({ x: places, density, edges, input }, signal) {
       Object.assign(ctx, { fillStyle: colour("bar"), globalAlpha: 0.4 }).fill();
     },
     describe(value) {
-      const at = edges ? edges.slice(0, -1).findLastIndex((edge) => edge <= value) : nearestIndex(places, value);
+      const at = edges ? binIndex(edges, value) : nearestIndex(places, value);
       return at >= 0 && `Density ${significant(density[at])} at ${significant(value)}`;
     },
   });

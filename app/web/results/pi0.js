@@ -1,10 +1,11 @@
 // A π₀ result.
 
+import { binIndex, chart, legend, nearestIndex } from "../charts/chart.js";
+import { colour } from "../charts/pen.js";
 import { card, el, fill } from "../common/dom.js";
 import { counted, significant, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { sortableTable } from "../common/table.js";
-import { chart, colour, legend, nearestIndex } from "./chart.js";
 import { exportBar, figures, provenance, resultHeader } from "./frame.js";
 
 const HEIGHT = 300;
@@ -42,16 +43,10 @@ function histogramCard({ histogram: { edges, heights, counts }, pi0, lambda, mu 
     signal,
     x: { title: "p-value", range: () => [0, 1], grid: { show: false } },
     y: { title: "Density", range: () => [0, top] },
-    paint({ ctx, x, y, box, line, width }) {
+    paint({ ctx, x, y, box, horizontal }) {
       if (hasWideBin) box(x(lambda), 0, x(mu), y(0), colour("wide-bin"));
       heights.forEach((height, at) => box(x(edges[at]), y(height), x(edges[at + 1]) - 1, y(0), colour("bar")));
-      line(
-        [
-          [0, y(pi0)],
-          [width, y(pi0)],
-        ],
-        colour("choice"),
-      );
+      horizontal(y(pi0), colour("choice"), 2);
       Object.assign(ctx, { fillStyle: colour("ink"), textBaseline: "top" });
       heights.forEach((height, at) => {
         const isLeft = edges[at] < 0.5;
@@ -61,7 +56,7 @@ function histogramCard({ histogram: { edges, heights, counts }, pi0, lambda, mu 
       });
     },
     describe(p) {
-      const at = edges.slice(0, -1).findLastIndex((edge) => edge <= p);
+      const at = binIndex(edges, p);
       return at >= 0 && `${significant(edges[at])} to ${significant(edges[at + 1])}: ${counted(counts[at], "p-value")}`;
     },
   });

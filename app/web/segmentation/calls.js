@@ -1,9 +1,10 @@
 // Calls: their names, colours and order, and segments placed on the genome.
 
+import { legend } from "../charts/chart.js";
+import { colour } from "../charts/pen.js";
 import { el } from "../common/dom.js";
-import { bases, counted, signed, significant, whole, words } from "../common/format.js";
+import { bases, counted, listed, signed, significant, whole, words } from "../common/format.js";
 import { prefixed } from "../genome/genome.js";
-import { colour, legend } from "../results/chart.js";
 
 /** From the lowest level to the highest. */
 export const CALLS = ["deep_loss", "loss", "neutral", "gain", "amplification", "not_called"];
@@ -12,6 +13,7 @@ export const CALL_COLOURS = Object.fromEntries(CALLS.map((call) => [call, colour
 export const isGain = ({ call }) => call === "gain" || call === "amplification";
 export const isLoss = ({ call }) => call === "loss" || call === "deep_loss";
 export const isAltered = (segment) => isGain(segment) || isLoss(segment);
+export const isUncalled = ({ call }) => call === "not_called";
 export const sizeOf = ({ start, end }) => end - start + 1;
 export const locusOf = ({ chromosome, start, end }) => `${prefixed(chromosome)}:${whole(start)}–${whole(end)}`;
 
@@ -21,6 +23,14 @@ export const rankOf = (segment) =>
 
 export function placedSegments(sample, genome) {
   return sample.segments.map((segment) => ({ ...segment, ...genome.spanOf(segment) }));
+}
+
+/** Says where there can be no call, lest the lack of one be read as normal. */
+export function unassessedText({ segments }) {
+  const names = [...Map.groupBy(segments, ({ chromosome }) => chromosome)]
+    .filter(([, own]) => own.some(isUncalled))
+    .map(([name, own]) => (own.every(isUncalled) ? "" : "part of ") + prefixed(name));
+  return names.length > 0 && `Not assessed for gains and losses: ${listed(names)}.`;
 }
 
 export function callLabel(call) {

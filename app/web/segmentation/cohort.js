@@ -6,11 +6,11 @@ import { counted, listed, percent, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { sortableTable } from "../common/table.js";
 import { Genome } from "../genome/genome.js";
-import { Navigator } from "../genome/navigator.js";
-import { legend } from "../results/chart.js";
+import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
-import { callLegend, isAltered, isGain, isLoss, placedSegments } from "./calls.js";
-import { frequencyPlot, heatMap } from "./cohort-plots.js";
+import { callLegend, isAltered, isGain, isLoss, isUncalled, placedSegments } from "./calls.js";
+import { frequencyPlot } from "./frequency-plot.js";
+import { heatMap } from "./heat-map.js";
 import { QUALITY } from "./quality.js";
 
 export function show(main, context) {
@@ -34,11 +34,7 @@ export function show(main, context) {
       { label: "Median altered", text: percent(median(({ qc }) => qc.fraction_altered)) },
       { label: "Median noise (DLRS)", text: median(({ qc }) => qc.dlrs).toFixed(3) },
     ]),
-    segments.length > 0 &&
-      plots(
-        context,
-        segments.some(({ call }) => call === "not_called"),
-      ),
+    segments.length > 0 && plots(context),
     sampleTable(job, samples),
     exportBar(job),
     provenance(job, result),
@@ -47,35 +43,36 @@ export function show(main, context) {
 
 /** Each warning once, with the samples that have it. */
 function warningsOf(samples) {
-  const owners = new Map();
-  for (const { name, warnings } of samples) {
-    for (const warning of warnings) (owners.get(warning) ?? owners.set(warning, []).get(warning)).push(name);
-  }
-  return [...owners].map(
-    ([text, names]) => `${names.length === samples.length ? "All samples" : listed(names)}: ${text}`,
-  );
+  const all = samples.flatMap(({ name, warnings }) => warnings.map((text) => ({ name, text })));
+  return [...Map.groupBy(all, ({ text }) => text)].map(([text, owners]) => {
+    const names = owners.length === samples.length ? "All samples" : listed(owners.map(({ name }) => name));
+    return `${names}: ${text}`;
+  });
 }
 
-function plots(context, hasUncalled) {
+/** A chromosome on which a sample has no values is not assessed either, and must not look neutral. */
+function rowOf(sample, genome) {
+  const segments = placedSegments(sample, genome);
+  const measured = new Set(sample.chromosomes.map(({ name }) => name));
+  const unmeasured = genome.chromosomes.filter(({ name }) => !measured.has(name));
+  return { name: sample.name, segments, unassessed: [...segments.filter(isUncalled), ...unmeasured] };
+}
+
+function plots(context) {
   const { result, address, signal } = context;
   const genome = new Genome(result.samples);
-  const rows = result.samples.map((sample) => placedSegments(sample, genome));
-  const navigator = new Navigator(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
-  const frequencies = frequencyPlot(navigator, rows, signal);
+  const rows = result.samples.map((sample) => rowOf(sample, genome));
+  const viewport = new Viewport(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
+  const frequencies = frequencyPlot(viewport, rows, signal);
   const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
-  const map = heatMap(
-    navigator,
-    rows,
-    result.samples.map(({ name }) => name),
-    { onOpen, signal },
-  );
-  const keys = callLegend(["deep_loss", "loss", "gain", "amplification"]);
-  if (hasUncalled) keys.append(...legend([["uncalled", "Not called"]]).children);
-  navigator.start(address.region);
+  const map = heatMap(viewport, rows, { onOpen, signal });
+  const hasUnassessed = rows.some(({ unassessed }) => unassessed.length);
+  const keys = callLegend(["deep_loss", "loss", "gain", "amplification", ...(hasUnassessed ? ["not_called"] : [])]);
+  viewport.start(address.region);
   return el(
     "section.card.genome.cohort",
     { "aria-label": "Genome" },
-    navigator.bars(),
+    viewport.bars(),
     [el("h2", "Frequency of gains and losses"), frequencies.element],
     [el("h2", `Calls in ${counted(rows.length, "sample")}`), map.element],
     el(

@@ -1,12 +1,12 @@
 // How each chromosome's number of segments was chosen.
 
+import { riskChart } from "../charts/risk-curve.js";
 import { el, select } from "../common/dom.js";
 import { bases, counted } from "../common/format.js";
 import { overlap } from "../genome/genome.js";
-import { riskChart } from "../results/risk-curve.js";
 
-export function curveCard({ result, sample, signal }, segments, navigator) {
-  const { genome } = navigator;
+export function curveCard({ result, sample, signal }, segments, viewport) {
+  const { genome } = viewport;
   const { selection, confirm } = result.options;
   const fits = sample.chromosomes.map((fit) => ({ ...fit, ...genome.spanOf({ ...fit, chromosome: fit.name }) }));
   // With `max_gap`, a chromosome is fitted in parts.
@@ -16,6 +16,11 @@ export function curveCard({ result, sample, signal }, segments, navigator) {
   const menu = select(
     fits.map((fit, at) => [at, nameOf(fit, at)]),
     { "aria-label": "Chromosome of the curve", onchange: show },
+  );
+  // A chromosome of very few probes has no curve to open on.
+  menu.value = Math.max(
+    0,
+    fits.findIndex(({ curve }) => curve.length > 1),
   );
   const caption = el("p.muted.small");
   const current = () => {
@@ -37,8 +42,8 @@ export function curveCard({ result, sample, signal }, segments, navigator) {
   return {
     element: el("section.card.curve", el("div.toolbar", el("h2", "Cross-validation"), menu), plot.element, caption),
     followView() {
-      const at = fits.findIndex((fit) => overlap(fit, navigator.view));
-      if (at < 0 || overlap(fits[menu.value], navigator.view)) return;
+      const at = fits.findIndex((fit) => overlap(fit, viewport.view));
+      if (at < 0 || overlap(fits[menu.value], viewport.view)) return;
       menu.value = at;
       show();
     },

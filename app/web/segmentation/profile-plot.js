@@ -1,10 +1,10 @@
 // One sample along the genome: probes, segments, and on request the breakpoints before confirmation.
 
+import { colour } from "../charts/pen.js";
 import { signed } from "../common/format.js";
-import { overlap } from "../genome/genome.js";
+import { clamp, overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
-import { colour } from "../results/chart.js";
-import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
+import { CALL_COLOURS, describeSegment, isAltered, isUncalled, rankOf, segmentNear } from "./calls.js";
 import { EDGE, paintProbes } from "./probe-dots.js";
 
 // Bins without coverage lie at −20 and below. Scaling to them would flatten everything else.
@@ -13,36 +13,25 @@ const FEW_PROBES = 3000;
 const LABEL_WIDTH = 54;
 const UNCONFIRMED = colour("unconfirmed");
 
-export function profilePlot(navigator, sample, segments, { onPick, signal }) {
-  const { genome } = navigator;
+export function profilePlot(viewport, sample, segments, { onPick, signal }) {
+  const { genome } = viewport;
   const unconfirmed = sample.chromosomes.flatMap(({ name, breakpoints }) =>
     breakpoints.map((position) => genome.named(name).offset + position),
   );
   const state = { view: genome.whole, shown: [], probes: [], levels: [-1, 1], selected: null, showUnconfirmed: false };
-  const plot = genomeTrack(navigator, {
+  const plot = genomeTrack(viewport, {
     label: `Probes and segments of ${sample.name}. The table of segments has the same figures.`,
     height: 360,
     signal,
     view: () => state.view,
     y: { title: "log2 ratio", size: 48, range: () => state.levels },
     paint(pen) {
-      const y = (level) => Math.min(Math.max(pen.y(level), EDGE), pen.height - EDGE);
+      const y = (level) => clamp(pen.y(level), EDGE, pen.height - EDGE);
       const { selected } = state;
       if (selected) pen.box(pen.x(selected.low) - 3, 0, pen.x(selected.high) + 3, pen.height, colour("selected"));
       paintProbes(pen, state.probes, state.shown, genome);
-      pen.box(0, y(0) - 0.5, pen.width, y(0) + 0.5, colour("zero"));
-      for (const left of state.showUnconfirmed ? new Set(unconfirmed.map((place) => Math.round(pen.x(place)))) : []) {
-        if (left >= 0 && left <= pen.width)
-          pen.line(
-            [
-              [left + 0.5, 0],
-              [left + 0.5, pen.height],
-            ],
-            UNCONFIRMED,
-            1,
-            [4, 3],
-          );
-      }
+      pen.horizontal(y(0), colour("zero"));
+      if (state.showUnconfirmed) paintUnconfirmed(pen, unconfirmed);
       paintSegments({ ...pen, y }, state.shown);
       labelOffScale(
         pen,
@@ -55,7 +44,7 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
     },
     onClick(place, level, basesPerPixel) {
       if (genome.holding(state.view)) onPick(segmentNear(state.shown, place, basesPerPixel));
-      else navigator.show(genome.at(place));
+      else viewport.show(genome.at(place));
     },
   });
   const set = (changes) => {
@@ -77,18 +66,14 @@ export function profilePlot(navigator, sample, segments, { onPick, signal }) {
 function levelsOf(segments, probes, noise) {
   const margin = Math.max(0.3, 3.5 * noise);
   // Nor may a Y that is absent flatten the chromosomes that were called.
-  const hasCalled = segments.some(({ call }) => call !== "not_called");
-  const means = segments.map(({ mean, call }) => (hasCalled && call === "not_called" ? Math.max(mean, -1) : mean));
+  const hasCalled = !segments.every(isUncalled);
+  const means = segments.map((each) => (hasCalled && isUncalled(each) ? Math.max(each.mean, -1) : each.mean));
   const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
   const few = probes.n_probes <= FEW_PROBES ? probes.chromosomes.flatMap(({ values }) => values) : [];
   levels.push(...few.filter((level) => level > FLOOR).map((level) => 1.05 * level));
-  return [
-    Math.max(
-      FLOOR,
-      levels.reduce((a, b) => Math.min(a, b), -1),
-    ),
-    levels.reduce((a, b) => Math.max(a, b), 1),
-  ];
+  const lowest = levels.reduce((a, b) => Math.min(a, b), -1);
+  const highest = levels.reduce((a, b) => Math.max(a, b), 1);
+  return [Math.max(FLOOR, lowest), highest];
 }
 
 /** A segment drawn at the edge must not be read as lying there. */
@@ -96,10 +81,17 @@ function labelOffScale({ ctx, x, width, height }, segments) {
   Object.assign(ctx, { fillStyle: colour("ink"), textAlign: "center", textBaseline: "bottom" });
   let freeFrom = -Infinity;
   for (const { low, high, mean } of segments) {
-    const middle = Math.min(Math.max(x((low + high) / 2), LABEL_WIDTH / 2), width - LABEL_WIDTH / 2);
+    const middle = clamp(x((low + high) / 2), LABEL_WIDTH / 2, width - LABEL_WIDTH / 2);
     if (middle < freeFrom) continue;
     ctx.fillText(`↓ ${signed(mean)}`, middle, height - 2.5 * EDGE);
     freeFrom = middle + LABEL_WIDTH;
+  }
+}
+
+/** One line to a pixel, however many breakpoints share it. */
+function paintUnconfirmed({ x, width, dashedVertical }, places) {
+  for (const left of new Set(places.map((place) => Math.round(x(place))))) {
+    if (left >= 0 && left <= width) dashedVertical(left, UNCONFIRMED);
   }
 }
 

@@ -3,12 +3,12 @@
 import { addressOf } from "../common/address.js";
 import { getFile } from "../common/api.js";
 import { button, el, fill } from "../common/dom.js";
-import { counted, listed, moment, signed, whole } from "../common/format.js";
+import { counted, moment, signed, whole } from "../common/format.js";
 import { notices, readingFacts, readingNotes } from "../common/reading.js";
 import { plainTable } from "../common/table.js";
 import { jobName } from "../jobs/actions.js";
 import { figures, methodFacts } from "../results/frame.js";
-import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf } from "./calls.js";
+import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf, unassessedText } from "./calls.js";
 import { qualityOf } from "./quality.js";
 
 const MOST_CALLS = 80;
@@ -49,11 +49,9 @@ export async function show(main, { job, result, sample, signal }) {
 
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
-  const uncalled = new Set(
-    sample.segments.filter(({ call }) => call === "not_called").map(({ chromosome }) => chromosome),
-  );
+  const unassessed = unassessedText(sample);
   for (let room = MOST_CALLS; room >= 0; room -= 2) {
-    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), uncalled));
+    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), unassessed));
     if (sheet.scrollHeight <= sheet.clientHeight) break;
   }
 }
@@ -68,7 +66,7 @@ async function plotImage(job, sample, signal) {
   return image;
 }
 
-function callTables(altered, chosen, uncalled) {
+function callTables(altered, chosen, unassessed) {
   const rows = altered.filter((segment) => chosen.has(segment));
   const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
   const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
@@ -78,7 +76,7 @@ function callTables(altered, chosen, uncalled) {
   return [
     el("h2", `Calls (${whole(altered.length)})`),
     !altered.length && el("p", "No gain or loss was called."),
-    uncalled.size > 0 && el("p.omission", `Not assessed for gains and losses: chromosome ${listed([...uncalled])}.`),
+    unassessed && el("p.omission", unassessed),
     rows.length < altered.length && el("p.omission", omission),
     el(
       "div.side-by-side",

@@ -5,10 +5,10 @@ import { el, fill } from "../common/dom.js";
 import { bases, counted, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/reading.js";
 import { around, Genome, lengthOf } from "../genome/genome.js";
-import { Navigator } from "../genome/navigator.js";
 import { allProbes, probesIn } from "../genome/probes.js";
+import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
-import { callLegend, CALLS, placedSegments } from "./calls.js";
+import { callLegend, CALLS, isUncalled, placedSegments, unassessedText } from "./calls.js";
 import { curveCard } from "./curve.js";
 import { profilePlot } from "./profile-plot.js";
 import { qualityOf } from "./quality.js";
@@ -37,10 +37,10 @@ function explorer(context) {
   const { job, sample, address, signal } = context;
   const genome = new Genome([sample]);
   const segments = placedSegments(sample, genome);
-  const navigator = new Navigator(context, genome, showView);
-  const plot = profilePlot(navigator, sample, segments, { onPick: select, signal });
-  const table = segmentTable(segments, navigator, zoomTo);
-  const curve = curveCard(context, segments, navigator);
+  const viewport = new Viewport(context, genome, showView);
+  const plot = profilePlot(viewport, sample, segments, { onPick: select, signal });
+  const table = segmentTable(segments, viewport, zoomTo);
+  const curve = curveCard(context, segments, viewport);
   const caption = el("span.muted.small", { role: "status" }, "Loading the probes…");
 
   async function showView(view, superseded) {
@@ -66,7 +66,7 @@ function explorer(context) {
     const spacing = lengthOf(genome.whole) / sample.n_probes;
     const flank = Math.max(lengthOf(segment), FLANKING_PROBES * spacing);
     select(segment);
-    navigator.show(around((segment.low + segment.high) / 2, lengthOf(segment) + 2 * flank, chromosome));
+    viewport.show(around((segment.low + segment.high) / 2, lengthOf(segment) + 2 * flank, chromosome));
     plot.element.closest("section").scrollIntoView({ block: "nearest" });
   }
 
@@ -77,18 +77,26 @@ function explorer(context) {
     "Breakpoints before confirmation",
     el("span.muted", `${whole(plot.nUnconfirmed)} before, ${whole(sample.breakpoints.length)} after`),
   );
-  const calls = CALLS.filter((name) => name !== "not_called" || segments.some(({ call }) => call === name));
-  navigator.start(address.region);
+  const calls = CALLS.filter((name) => name !== "not_called" || segments.some(isUncalled));
+  viewport.start(address.region);
   return [
     el(
       "section.card.genome",
       { "aria-label": "Genome" },
-      navigator.bars(unconfirmed),
+      viewport.bars(unconfirmed),
       plot.element,
       el("div.under-chart", callLegend(calls), caption),
+      unassessedNote(context),
     ),
     el("div.table-and-curve", table.element, curve.element),
   ];
+}
+
+function unassessedNote({ result: { options }, sample }) {
+  const text = unassessedText(sample);
+  const hasSexChromosome = sample.chromosomes.some(({ name }) => /^(chr)?[XY]$/i.test(name));
+  const needsSexes = hasSexChromosome && !(options.sex && options.reference_sex);
+  return text && el("p.muted.small", text, needsSexes && " To call X and Y, run again with Sex and Reference sex.");
 }
 
 /** The way back to all samples, and to this one's neighbours. The region in view goes along. */

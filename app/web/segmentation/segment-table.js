@@ -8,7 +8,7 @@ import { callLabel, CALLS, isAltered, locusOf, qText, sizeOf } from "./calls.js"
 
 const SIZES = [1e4, 1e5, 1e6, 1e7];
 
-export function segmentTable(segments, navigator, onChoose) {
+export function segmentTable(segments, viewport, onChoose) {
   let selected = null;
   const present = CALLS.filter((name) => segments.some(({ call }) => call === name));
   const calls = select([
@@ -22,8 +22,8 @@ export function segmentTable(segments, navigator, onChoose) {
   const onlyInView = el("input", { type: "checkbox" });
   [calls.ariaLabel, size.ariaLabel] = ["Call", "Size"];
 
-  const isInView = (segment) => overlap(segment, navigator.view);
-  const isZoomed = () => !same(navigator.view, navigator.genome.whole);
+  const isInView = (segment) => overlap(segment, viewport.view);
+  const isZoomed = () => !same(viewport.view, viewport.genome.whole);
   const isWanted = (segment) =>
     (calls.value === "altered" ? isAltered(segment) : [segment.call, ""].includes(calls.value)) &&
     sizeOf(segment) >= Number(size.value) &&

@@ -1,10 +1,10 @@
 // Choosing files and options, and starting their jobs.
 
 import { addressOf } from "../common/address.js";
-import { getFile, submitJob } from "../common/api.js";
-import { attempt, button, el, form, setAvailable } from "../common/dom.js";
+import { attempt, el, form, setAvailable } from "../common/dom.js";
 import { counted, KINDS } from "../common/format.js";
 import { optionSchemas, optionsForm } from "../common/options-form.js";
+import { dropZone } from "./drop-zone.js";
 import { FileCard } from "./file-card.js";
 
 export function uploadPanel() {
@@ -103,52 +103,4 @@ function optionsFold(kind) {
       element.open = false;
     },
   };
-}
-
-function dropZone(onFiles) {
-  const problem = el("div");
-  const onchange = () => {
-    onFiles([...picker.files]);
-    picker.value = "";
-  };
-  const picker = el("input", { type: "file", multiple: true, hidden: true, "aria-label": "Files", onchange });
-  const example = (label, name, kind, look = "link") => {
-    const run = async () => {
-      const file = await getFile(`/v1/examples/${name}`);
-      const job = await submitJob(kind, { file, scale: kind === "segmentation" ? "log2" : null });
-      location.hash = addressOf({ jobId: job.id });
-    };
-    return button(label, () => attempt(problem, run), { class: look });
-  };
-  const zone = el(
-    "div.drop-zone",
-    el("h1", "Drop copy-number profiles or p\u2011values here"),
-    el(
-      "p.muted",
-      "Agilent, Affymetrix, Illumina, PennCNV, CNVkit, GATK, QDNAseq, DESeq2, edgeR, limma, PLINK or any table: ",
-      "text, Excel or Parquet, gzipped or not.",
-    ),
-    el(
-      "div.actions",
-      button("Choose files", () => picker.click(), { class: "primary" }),
-      example("Try an example", "tumour", "segmentation", null),
-    ),
-    el(
-      "p.muted.small",
-      "More simulated examples: ",
-      [example("a cohort", "cohort", "segmentation"), ", ", example("p-values", "p-values", "pi0"), ", "],
-      example("a density", "values", "density"),
-    ),
-    picker,
-    problem,
-  );
-  // Anywhere in the window: a file dropped beside the zone would otherwise replace the page.
-  const handle = (event) => {
-    if (!zone.isConnected || !event.dataTransfer.types.includes("Files") || event.target.type === "file") return;
-    event.preventDefault();
-    zone.classList.toggle("dragged-over", event.type === "dragover");
-    if (event.type === "drop") onFiles([...event.dataTransfer.files]);
-  };
-  for (const type of ["dragover", "dragleave", "drop"]) addEventListener(type, handle);
-  return zone;
 }

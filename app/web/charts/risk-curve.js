@@ -1,7 +1,8 @@
 // The risk of each candidate, with the one that was chosen.
 
 import { significant } from "../common/format.js";
-import { chart, colour, nearestIndex } from "./chart.js";
+import { chart, nearestIndex } from "./chart.js";
+import { colour } from "./pen.js";
 
 const WHOLE_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 1e4, 1e5];
 
@@ -19,18 +20,10 @@ export function riskChart({ title, log = false, height, current, signal }) {
     signal,
     x: { title, log, range: xRange, ...(!log && { incrs: WHOLE_STEPS }) },
     y: { title: "Risk", size: 62, range: () => decidingRange(current(), log ? 0.7 : 0.9) },
-    paint({ x, y, line, dot, height: bottom }) {
+    paint({ x, y, line, dot, dashedVertical }) {
       const { values, risks, chosen } = current();
       const points = values.map((value, at) => [x(value), y(risks[at])]);
-      line(
-        [
-          [points[chosen][0], 0],
-          [points[chosen][0], bottom],
-        ],
-        colour("choice"),
-        1,
-        [4, 3],
-      );
+      dashedVertical(points[chosen][0], colour("choice"));
       line(points, colour("accent"));
       dot(...points[chosen], 5, colour("choice"));
     },

@@ -9,10 +9,11 @@ const MOST_BUTTONS = 50;
 const SHORTEST_VIEW = 20;
 const AROUND_A_POSITION = 1e6;
 
-export class Navigator {
+export class Viewport {
   #job;
   #onView;
   #request = new AbortController();
+  #drawing = new AbortController();
   #problem = el("div");
   #box = el("input.region", {
     "aria-label": "Region",
@@ -26,7 +27,7 @@ export class Navigator {
   constructor({ job, signal }, genome, onView) {
     [this.#job, this.genome, this.#onView] = [job, genome, onView];
     this.view = genome.whole;
-    signal.addEventListener("abort", () => this.#request.abort());
+    signal.addEventListener("abort", () => [this.#request, this.#drawing].forEach((each) => each.abort()));
     const jump = (span, label, name) => [span, button(label, () => this.show(span), { "aria-label": name })];
     this.#buttons = genome.chromosomes
       .slice(0, MOST_BUTTONS)
@@ -106,7 +107,8 @@ export class Navigator {
   #change(action) {
     this.#request.abort();
     const { signal } = (this.#request = new AbortController());
-    return attempt(this.#problem, () => action(signal));
+    // One that ends late must not clear the reason why a newer one failed.
+    return attempt(this.#problem, () => action(signal).then(() => signal.throwIfAborted()));
   }
 
   async #enter({ low, high }, signal) {
@@ -116,6 +118,9 @@ export class Navigator {
     rememberRegion(this.#box.value);
     const current = this.genome.holding(this.view) ?? this.view;
     for (const [span, each] of this.#buttons) each.ariaPressed = String(same(span, current));
-    await this.#onView(this.view, signal);
+    // Only another view ends this one: a mistyped region must not leave it half drawn.
+    this.#drawing.abort();
+    this.#drawing = new AbortController();
+    await this.#onView(this.view, this.#drawing.signal);
   }
 }

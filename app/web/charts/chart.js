@@ -2,13 +2,9 @@
 
 import { el, fill } from "../common/dom.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
+import { colour, draw, FONT } from "./pen.js";
 
-const style = getComputedStyle(document.documentElement);
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
-const FONT = `11px ${style.getPropertyValue("--font")}`;
-
-/** A colour of the style sheet, by its variable's name. */
-export const colour = (name) => style.getPropertyValue(`--${name}`).trim();
 
 /**
  * An axis is { range(), title?, log?, downwards?, ...uPlot's own options }. `paint(pen)` draws, in CSS pixels.
@@ -47,17 +43,12 @@ export function chart({ label, height, x, y, paint, describe, onDrag, onClick, s
   let plot;
   // uPlot wants data, but the axes' ranges and the marks do not come from it.
   const corners = () => [x.range(), y.range()];
-  const observer = new ResizeObserver(
-    ([
-      {
-        contentRect: { width },
-      },
-    ]) => {
-      if (!width || width === plot?.width) return;
-      if (plot) plot.setSize({ width, height });
-      else plot = new uPlot({ ...options, width }, corners(), element);
-    },
-  );
+  const observer = new ResizeObserver(([entry]) => {
+    const { width } = entry.contentRect;
+    if (!width || width === plot?.width) return;
+    if (plot) plot.setSize({ width, height });
+    else plot = new uPlot({ ...options, width }, corners(), element);
+  });
   observer.observe(element);
   signal.addEventListener("abort", () => {
     observer.disconnect();
@@ -96,46 +87,6 @@ function tickTexts(plot, ticks) {
   return ticks.map((tick) => (tick == null ? null : text(tick + 0).replace(/^-/, "−")));
 }
 
-function draw(plot, paint) {
-  const { ctx, bbox } = plot;
-  const ratio = uPlot.pxRatio;
-  const [width, height] = [bbox.width / ratio, bbox.height / ratio];
-  const [x, y] = ["x", "y"].map((key) => (value) => plot.valToPos(value, key));
-  ctx.save();
-  ctx.translate(bbox.left, bbox.top);
-  ctx.scale(ratio, ratio);
-  ctx.beginPath();
-  ctx.rect(0, 0, width, height);
-  ctx.clip();
-  ctx.font = FONT;
-  paint({
-    ctx,
-    width,
-    height,
-    x,
-    y,
-    /** `points` are in pixels. */
-    line(points, stroke, lineWidth = 2, dashes = []) {
-      Object.assign(ctx, { strokeStyle: stroke, lineWidth, lineJoin: "round" }).setLineDash(dashes);
-      ctx.beginPath();
-      for (const point of points) ctx.lineTo(...point);
-      ctx.stroke();
-    },
-    box(left, top, right, bottom, fillStyle) {
-      ctx.fillStyle = fillStyle;
-      ctx.fillRect(left, top, right - left, bottom - top);
-    },
-    dot(left, top, radius, fillStyle) {
-      Object.assign(ctx, { fillStyle, strokeStyle: "white", lineWidth: 1 }).setLineDash([]);
-      ctx.beginPath();
-      ctx.arc(left, top, radius, 0, 2 * Math.PI);
-      ctx.fill();
-      ctx.stroke();
-    },
-  });
-  ctx.restore();
-}
-
 function showTooltip(tooltip, { cursor, over, width }, content) {
   tooltip.hidden = !content;
   if (!content) return;
@@ -144,6 +95,8 @@ function showTooltip(tooltip, { cursor, over, width }, content) {
   const beside = left > width / 2 ? left - tooltip.offsetWidth - 12 : left + 12;
   tooltip.style.transform = `translate(${Math.max(beside, 0)}px, ${cursor.top + 18}px)`;
 }
+
+export const binIndex = (edges, value) => edges.slice(0, -1).findLastIndex((edge) => edge <= value);
 
 export function nearestIndex(values, wanted) {
   return values.reduce(
