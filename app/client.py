@@ -16,7 +16,7 @@ from segfold.app.formats.datasets import Source
 from segfold.app.formats.documents import Result
 from segfold.app.formats.options import Kind, Options
 from segfold.app.formats.writers.files import replacing
-from segfold.app.jobs.documents import Job, JobPage, SegmentPage, StoredSegment
+from segfold.app.jobs.documents import SUBMISSION_PATHS, Job, JobPage, SegmentPage, StoredSegment
 from segfold.app.transport import ClientError, ServerError, Transport
 
 __all__ = ["Client", "ClientError", "JobFailed", "ServerError"]
@@ -26,7 +26,6 @@ Page = TypeVar("Page", JobPage, SegmentPage)
 File = str | Path | Source
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-_ROUTES = {"segmentation": "/v1/segmentations", "pi0": "/v1/pi0", "density": "/v1/densities"}
 # Shorter than the idle limit of the usual proxies.
 _LONG_POLL_SECONDS = 25.0
 _PROGRESS_POLL_SECONDS = 1.0
@@ -82,7 +81,7 @@ class Client:
         return self._transport.document(
             Job,
             "POST",
-            _ROUTES[kind],
+            SUBMISSION_PATHS[kind],
             data=_present(fields),
             files={name: _upload(each) for name, each in _present(files).items()},
             headers={"Idempotency-Key": idempotency_key or str(uuid.uuid4())},

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from segfold.app.jobs.documents import Problem
 from segfold.app.jobs.logs import request_id
-from segfold.app.storage.database import UNAVAILABLE, is_disk_full
+from segfold.app.storage.dialects import UNAVAILABLE, is_disk_full
 from segfold.app.storage.inputs import Gone
 from segfold.core.errors import InputError, LimitError
 

@@ -12,20 +12,20 @@ from segfold.app.api.bodies import FormBody, JsonBody, parse_object, receive_bod
 from segfold.app.api.dependencies import Context, ContextDep, Project, Wait
 from segfold.app.formats.datasets import Source
 from segfold.app.jobs.callbacks import require_allowed
-from segfold.app.jobs.documents import Job, describe
+from segfold.app.jobs.documents import SUBMISSION_PATHS, Job, describe
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
 from segfold.app.storage import jobs
-from segfold.app.storage.database import UNAVAILABLE
+from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
 
 router = APIRouter(tags=["Submit"])
 
-_ROUTES = {
-    "segmentation": ("/v1/segmentations", "Segment copy-number profiles"),
-    "pi0": ("/v1/pi0", "Estimate π₀ and q-values"),
-    "density": ("/v1/densities", "Estimate a density"),
+_SUMMARIES = {
+    "segmentation": "Segment copy-number profiles",
+    "pi0": "Estimate π₀ and q-values",
+    "density": "Estimate a density",
 }
 
 IdempotencyKey = Annotated[
@@ -39,11 +39,11 @@ IdempotencyKey = Annotated[
 ]
 
 
-def _add_route(analysis: AnyAnalysis, path: str, summary: str) -> None:
+def _add_route(analysis: AnyAnalysis) -> None:
     @router.post(
-        path,
+        SUBMISSION_PATHS[analysis.kind],
         status_code=202,
-        summary=summary,
+        summary=_SUMMARIES[analysis.kind],
         name=f"submit_{analysis.kind}",
         openapi_extra=openapi.submission_body(analysis),
         responses={202: openapi.ACCEPTED, **openapi.problems(400, 404, 413, 415, 507)},
@@ -116,5 +116,5 @@ def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, pr
     return Submission(analysis, analysis.read(file, options, probe_map), options, envelope)
 
 
-for _kind, (_path, _summary) in _ROUTES.items():
-    _add_route(ANALYSES[_kind], _path, _summary)
+for _analysis in ANALYSES.values():
+    _add_route(_analysis)

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
+from segfold.app.storage.notices import relay_notices
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.005, 0.2
+# For the ends that nothing announces: those in another process on SQLite.
+_POLL_SECONDS = 0.025
 
 
 @dataclass(eq=False)
@@ -20,7 +22,6 @@ class _Waiter:
     job_id: str
     loop: asyncio.AbstractEventLoop = field(default_factory=asyncio.get_running_loop)
     released: asyncio.Event = field(default_factory=asyncio.Event)
-    since: float = field(default_factory=time.monotonic)
 
 
 class WaitingRoom:
@@ -28,6 +29,7 @@ class WaitingRoom:
         self._service = service
         self._waiters: set[_Waiter] = set()
         self._closed = False
+        relay_notices(service.engine, "job_ended", service.job_ended)
         threading.Thread(target=self._poll, daemon=True).start()
 
     async def wait(self, job_id: str, seconds: float) -> None:
@@ -47,24 +49,18 @@ class WaitingRoom:
             waiter.released.set()
 
     def _poll(self) -> None:
-        pause: float | None = None
         while not self._closed:
-            self._service.job_ended.wait(pause)
+            self._service.job_ended.wait(_POLL_SECONDS if self._waiters else None)
             self._service.job_ended.clear()
             try:
-                pause = self._release_ended()
+                self._release_ended()
             except Exception:
                 log.warning("Cannot see whether jobs have ended", exc_info=True)
-                pause = 1
+                time.sleep(1)
 
-    def _release_ended(self) -> float | None:
-        """Returns the time until the next look, which grows with the time that the newest request has waited."""
-        waiters = self._waiters.copy()
-        if not waiters:
-            return None
-        active = jobs.still_active(self._service.engine, {waiter.job_id for waiter in waiters})
-        for waiter in waiters:
-            if waiter.job_id not in active:
-                waiter.loop.call_soon_threadsafe(waiter.released.set)
-        waited = time.monotonic() - max(waiter.since for waiter in waiters)
-        return min(max(waited / 20, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+    def _release_ended(self) -> None:
+        if waiters := self._waiters.copy():
+            active = jobs.still_active(self._service.engine, {waiter.job_id for waiter in waiters})
+            for waiter in waiters:
+                if waiter.job_id not in active:
+                    waiter.loop.call_soon_threadsafe(waiter.released.set)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from segfold.app.storage.jobs import JobRow
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+SUBMISSION_PATHS: dict[str, str] = {"segmentation": "/v1/segmentations", "pi0": "/v1/pi0", "density": "/v1/densities"}
 
 
 class JobInput(Document):

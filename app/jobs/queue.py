@@ -1,6 +1,7 @@
 """The durable queue. Only this module knows that it is DBOS.
 
-An entry is called a ticket, and carries nothing but its own id. The job's row names the one ticket that may run it.
+An entry is called a ticket. It carries only its own id and whether it is a retry, and the job's row names the one
+ticket that may run it.
 """
 
 from collections.abc import Callable
@@ -59,7 +60,7 @@ class Queue:
             "app_version": _VERSION,
             "serialization_type": WorkflowSerializationFormat.PORTABLE,
         }
-        self._client.enqueue_in_transaction(connection, options)
+        self._client.enqueue_in_transaction(connection, options, lane is RETRIES)
 
     def wake(self, lane: Lane) -> None:
         """Spare a worker in this process the wait for its next poll."""
@@ -79,12 +80,12 @@ class Queue:
         if tickets:
             self._client.delete_workflows(tickets)
 
-    def consume(self, worker_id: str, run: Callable[[str], None]) -> None:
+    def consume(self, worker_id: str, run: Callable[[str, bool], None]) -> None:
         """From now on, call `run` in a thread for each ticket that this process takes."""
 
         @DBOS.workflow(name=_WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
-        def run_job() -> None:
-            run(str(DBOS.workflow_id))
+        def run_job(is_retry: bool = False) -> None:
+            run(str(DBOS.workflow_id), is_retry)
 
         with migrating(self._engine):
             for lane in _LANES:

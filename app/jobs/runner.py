@@ -12,7 +12,7 @@ from segfold.app.formats.documents import Result, SegmentedSamples
 from segfold.app.jobs.gate import Gate
 from segfold.app.jobs.service import Service
 from segfold.app.storage import inputs, results, segments, transitions
-from segfold.app.storage.database import UNAVAILABLE
+from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import Cancelled, InputError
 from segfold.core.monitor import Monitor
@@ -42,14 +42,13 @@ class Runner:
         """Those that this process is working on."""
         return set(self._runs)
 
-    def run(self, ticket: str) -> None:
+    def run(self, ticket: str, is_retry: bool) -> None:
         run = self._runs[ticket] = _Run()
         try:
-            for waiting in self._patiently(run, lambda: transitions.held_by(self._engine, [ticket])):
-                # A crash counts against every running job. Running each suspect alone shows which was at fault.
-                with self._gate.alone() if waiting.attempts else self._gate.together():
-                    if not self.closing.is_set():
-                        self._attempt(ticket, run)
+            # A crash counts against every running job. Running each suspect alone shows which was at fault.
+            with self._gate.alone() if is_retry else self._gate.together():
+                if not self.closing.is_set():
+                    self._attempt(ticket, run)
         except (Cancelled, inputs.Gone):
             log.info("Job stopped", extra={"ticket": ticket})
         finally:

@@ -15,7 +15,7 @@ class Service:
     settings: Settings
     engine: sa.Engine
     queue: Queue
-    # Set when this process accepts or ends a job, so that its other threads need not wait for their next poll.
+    # Set when a job is known to have been queued or to have ended, so that no thread need wait for its next poll.
     job_queued: threading.Event = field(default_factory=threading.Event)
     job_ended: threading.Event = field(default_factory=threading.Event)
 

@@ -18,14 +18,15 @@ from segfold.app.jobs.recovery import Recovery
 from segfold.app.jobs.runner import WATCH_SECONDS, Runner
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
-from segfold.app.storage.database import UNAVAILABLE
+from segfold.app.storage.dialects import UNAVAILABLE
+from segfold.app.storage.notices import relay_notices
 from segfold.app.storage.tables import now
 
 log = logging.getLogger(__name__)
 
 # A few, so that one receiver that does not answer holds up no other.
 _CALLBACK_THREADS = 3
-_LOOK_SECONDS = 0.01
+_LOOK_SECONDS = 0.025
 # Taking several tickets costs the queue little more than taking one, so in a stream of jobs they are let gather.
 _GATHER_SECONDS = 0.025
 
@@ -53,6 +54,7 @@ def working(service: Service) -> Iterator[None]:
     stopped = threading.Event()
     _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
     _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
+    relay_notices(service.engine, "job_queued", service.job_queued)
     _repeat(lambda: _wake_small_lane(service, runner), _LOOK_SECONDS, runner.closing)
     _repeat(runner.watch, WATCH_SECONDS, stopped)
     _repeat(lambda: _delete_expired(service), 5, runner.closing)
@@ -75,9 +77,8 @@ def working(service: Service) -> Iterator[None]:
 
 def _wake_small_lane(service: Service, runner: Runner) -> bool:
     """Our look at the jobs costs a tenth of the queue's own poll, so it can be frequent."""
-    service.job_queued.wait(_LOOK_SECONDS)
-    service.job_queued.clear()
-    if jobs.any_queued(service.engine):
+    if service.job_queued.is_set() or jobs.any_queued(service.engine) or service.job_queued.wait(_LOOK_SECONDS):
+        service.job_queued.clear()
         service.queue.wake(SMALL)
         time.sleep(_GATHER_SECONDS)
         if runner.tickets():

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from segfold.app.storage.database import upsert
+from segfold.app.storage.dialects import reading, upsert
 from segfold.app.storage.tables import api_keys, now, projects
 
 # The project of every job on a server that has no keys.
@@ -41,7 +41,7 @@ def create_key(engine: sa.Engine, project: str, name: str) -> str:
 
 def list_keys(engine: sa.Engine) -> list[Key]:
     query = sa.select(*(api_keys.c[field.name] for field in fields(Key))).order_by(api_keys.c.created_at)
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return [Key(*row) for row in connection.execute(query)]
 
 
@@ -54,12 +54,12 @@ def revoke_key(engine: sa.Engine, key_id: str) -> bool:
 
 
 def any_key_exists(engine: sa.Engine) -> bool:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return bool(connection.scalar(_ANY_KEY))
 
 
 def project_of_key(engine: sa.Engine, key: str) -> str | None:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         project: str | None = connection.scalar(_PROJECT_OF_KEY, {"digest": _digest(key)})
     return project
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from segfold.app.storage.database import clock
+from segfold.app.storage.dialects import clock, reading
 from segfold.app.storage.jobs import COLUMNS, JobRow, first
 from segfold.app.storage.tables import jobs
 
@@ -28,7 +28,7 @@ def settle(engine: sa.Engine, job_id: str, status: str) -> None:
 
 
 def count_owed(engine: sa.Engine) -> int:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return connection.execute(sa.select(sa.func.count()).where(jobs.c.callback_due >= 0)).scalar_one()
 
 

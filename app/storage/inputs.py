@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from segfold.app.storage.dialects import reading
 from segfold.app.storage.packing import Chunk, Dataset, Packed, unpack
 from segfold.app.storage.tables import input_chunks, inputs, jobs
 
@@ -25,7 +26,7 @@ def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dat
     wanted = sa.select(input_chunks.c.part, input_chunks.c.position, input_chunks.c.content).where(
         input_chunks.c.input_id == input_id, *(input_chunks.c.part != part for part in without)
     )
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         chunks = [Chunk(*row) for row in connection.execute(wanted)]
         # Read last: if the header is still there, so was every chunk.
         header = _field(connection, input_id, inputs.c.header)
@@ -33,7 +34,7 @@ def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dat
 
 
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return _field(connection, input_id, inputs.c.read_options)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from segfold.app.storage import inputs, labels
+from segfold.app.storage.dialects import reading
 from segfold.app.storage.tables import jobs, now
 
 ACTIVE = ("queued", "running")
@@ -63,39 +64,39 @@ def insert(connection: sa.Connection, **values: Any) -> JobRow:
 
 
 def get(engine: sa.Engine, project: str, job_id: str) -> JobRow | None:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return first(connection.execute(_BY_ID, {"project": project, "value": job_id}))
 
 
 def with_idempotency_key(engine: sa.Engine, project: str, key: str) -> JobRow | None:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return first(connection.execute(_BY_IDEMPOTENCY_KEY, {"project": project, "value": key}))
 
 
 def still_active(engine: sa.Engine, job_ids: Collection[str]) -> set[str]:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         rows = connection.execute(sa.select(jobs.c.id, jobs.c.status).where(jobs.c.id.in_(job_ids)))
         return {job_id for job_id, status in rows if status in ACTIVE}
 
 
 def count_queued(engine: sa.Engine, project: str) -> int:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return connection.execute(_COUNT_QUEUED, {"project": project}).scalar_one()
 
 
 def any_queued(engine: sa.Engine) -> bool:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return connection.execute(_ANY_QUEUED).first() is not None
 
 
 def count_by_status(engine: sa.Engine) -> dict[str, int]:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         rows = connection.execute(sa.select(jobs.c.status, sa.func.count()).group_by(jobs.c.status))
         return dict(rows.all())
 
 
 def finished_before(engine: sa.Engine, moment: datetime, limit: int) -> list[str]:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return list(connection.scalars(sa.select(jobs.c.id).where(jobs.c.finished_at < moment).limit(limit)))
 
 

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 import zstandard
 
 from segfold.app.formats.documents import Result
+from segfold.app.storage.dialects import reading
 from segfold.app.storage.inputs import Gone
 from segfold.app.storage.packing import compress, require_known_format
 from segfold.app.storage.tables import results
@@ -21,7 +22,7 @@ def insert(connection: sa.Connection, job_number: int, packed: bytes) -> None:
 
 
 def load_json(engine: sa.Engine, job_number: int) -> bytes:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         row = connection.execute(results.select().where(results.c.job_number == job_number)).first()
     if row is None:
         raise Gone

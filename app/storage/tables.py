@@ -118,6 +118,8 @@ jobs = sa.Table(
     _column("callback_due", sa.Double, nullable=True, index=True),
     sa.UniqueConstraint("project", "idempotency_key"),
     sa.Index("ix_jobs_newest", "project", "created_at", "number"),
+    # SQLite would fetch each row to search its text. PostgreSQL scans quickly, and allows no long text in an index.
+    sa.Index("ix_jobs_text", "project", "created_at", "number", "search_text", info={"only": "sqlite"}),
     sa.Index("ix_jobs_by_status", "status", "project", "kind", "created_at", "number"),
     # Otherwise SQLite gives a deleted job's number to the next, and a slow request could fetch that one's result.
     sqlite_autoincrement=True,

@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from segfold.app.storage.dialects import reading
 from segfold.app.storage.jobs import ACTIVE, COLUMNS, JobRow, first
 from segfold.app.storage.tables import jobs, now
 
@@ -46,7 +47,7 @@ def cancel(engine: sa.Engine, job_id: str) -> None:
 
 def held_by(engine: sa.Engine, tickets: list[str]) -> list[JobRow]:
     """The unfinished jobs of these tickets."""
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         rows = [JobRow(*row) for row in connection.execute(_OF_TICKETS, {"tickets": tickets})]
     return [job for job in rows if job.status in ACTIVE]
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from segfold.app.storage.database import clock, upsert
+from segfold.app.storage.dialects import clock, reading, upsert
 from segfold.app.storage.tables import workers
 
 
@@ -14,7 +14,7 @@ def renew_lease(engine: sa.Engine, worker_id: str, lease_seconds: float) -> None
 
 
 def alive(engine: sa.Engine) -> set[str]:
-    with engine.connect() as connection:
+    with reading(engine) as connection:
         return set(connection.scalars(sa.select(workers.c.id).where(workers.c.lease_end > clock(engine))))
 
 
