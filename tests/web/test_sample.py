@@ -88,6 +88,17 @@ def test_an_uncalled_x_is_explained_until_the_sexes_are_given(page, server):
     expect(page.locator(".genome")).not_to_contain_text("Not assessed")
 
 
+def test_an_absent_y_does_not_flatten_the_other_chromosomes(page, server):
+    table = profile({"female": [(24, 0, 30, -4)]}, n_chromosomes=24, n_each=50)
+    page.add_init_script(
+        "window.written = []; CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text)"
+    )
+    opened(page, finished_job(server.http, table, genome="hg38"))
+    written = page.evaluate("written")
+    assert any(text.startswith("↓") for text in written)
+    assert "\N{MINUS SIGN}3" not in written
+
+
 def test_the_table_sorts_filters_and_is_linked_to_the_plot(page, tumour_job):
     region = opened(page, tumour_job)
     table = rows(page, "Segments")

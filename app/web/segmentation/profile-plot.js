@@ -66,11 +66,12 @@ export function profilePlot(viewport, sample, segments, { onPick, signal }) {
 function levelsOf(segments, probes, noise) {
   const margin = Math.max(0.3, 3.5 * noise);
   // Nor may a Y that is absent flatten the chromosomes that were called.
-  const hasCalled = !segments.every(isUncalled);
-  const means = segments.map((each) => (hasCalled && isUncalled(each) ? Math.max(each.mean, -1) : each.mean));
+  const called = new Set(segments.filter((each) => !isUncalled(each)).map(({ chromosome }) => chromosome));
+  const setsScale = (name) => called.has(name) || !called.size;
+  const means = segments.map(({ chromosome, mean }) => (setsScale(chromosome) ? mean : Math.max(mean, -1)));
   const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
-  const few = probes.n_probes <= FEW_PROBES ? probes.chromosomes.flatMap(({ values }) => values) : [];
-  levels.push(...few.filter((level) => level > FLOOR).map((level) => 1.05 * level));
+  const few = probes.n_probes <= FEW_PROBES ? probes.chromosomes.filter(({ name }) => setsScale(name)) : [];
+  levels.push(...few.flatMap(({ values }) => values.filter((level) => level > FLOOR).map((level) => 1.05 * level)));
   const lowest = levels.reduce((a, b) => Math.min(a, b), -1);
   const highest = levels.reduce((a, b) => Math.max(a, b), 1);
   return [Math.max(FLOOR, lowest), highest];
