@@ -79,6 +79,7 @@ def check_settings(method: str, shape: str, fdr_level: float, storey_lambda: flo
         ("shape", shape in get_args(ShapeChoice), f"one of {', '.join(get_args(ShapeChoice))}"),
         ("fdr_level", 0 < fdr_level < 1, "between 0 and 1"),
         ("storey_lambda", 0 <= storey_lambda < 1, "at least 0 and below 1"),
+        ("storey_lambda", storey_lambda == 0.5 or method == "storey", "left out unless the method is storey"),
         ("pi0", pi0 is None or 0 < pi0 <= 1, "above 0 and at most 1"),
         ("pi0", pi0 is not None or method != "fixed", "given for the fixed method"),
         ("pi0", pi0 is None or method in ("robust", "fixed"), f"left out for the {method} method, which estimates it"),

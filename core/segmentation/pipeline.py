@@ -16,9 +16,10 @@ from segfold.core.segmentation.confirmation import confirm_pieces
 from segfold.core.segmentation.layout import Layout, checked_numbers, lay_out
 from segfold.core.segmentation.measures import measure
 from segfold.core.segmentation.noise import derivative_spread
-from segfold.core.segmentation.report import call_segments, list_breakpoints, list_chromosomes
+from segfold.core.segmentation.report import list_breakpoints, list_chromosomes
 from segfold.core.segmentation.results import Quality, Segmentation
 from segfold.core.segmentation.schedule import Schedule
+from segfold.core.segmentation.segments import call_segments
 from segfold.core.segmentation.settings import Settings
 from segfold.core.segmentation.sites import prepare
 from segfold.core.segmentation.sums import running_sums
@@ -43,9 +44,10 @@ def segment(
     "1"; without `positions` they are numbered from 1. `options` are the fields of `Settings`.
     """
     matrix = checked_numbers(values, "values")[np.newaxis]
-    return segment_samples(matrix, chromosomes, positions, ends, weights, names=["sample"], monitor=monitor, **options)[
-        0
-    ]
+    [only] = segment_samples(
+        matrix, chromosomes, positions, ends, weights, names=["sample"], monitor=monitor, **options
+    )
+    return only
 
 
 def segment_samples(

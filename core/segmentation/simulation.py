@@ -53,8 +53,10 @@ def simulate_genome(n_probes: int, seed: int, noise: Noise = "wavy", n_events: i
 
     `plain` noise is normal. `hetero` changes its level along each chromosome, and `wavy` adds waves and outliers.
     """
-    if n_probes < _FEWEST_PROBES or n_events < 0 or seed < 0 or noise not in get_args(Noise):
-        raise InputError(f"A genome needs {_FEWEST_PROBES} probes or more, a known noise, and no negative number.")
+    if n_probes < _FEWEST_PROBES:
+        raise InputError(f"A genome's size must be {_FEWEST_PROBES:,} probes or more.")
+    if min(n_events, seed) < 0 or noise not in get_args(Noise):
+        raise InputError(f"`n_events` and `seed` must not be negative, and `noise` is one of {get_args(Noise)}.")
     rng = np.random.default_rng(seed)
     shares = _AUTOSOMES[:, 0] / _AUTOSOMES[:, 0].sum()
     sizes = np.diff(np.round(np.cumsum(shares) * n_probes).astype(np.int64), prepend=0)

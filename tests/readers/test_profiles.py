@@ -12,7 +12,7 @@ NOISE = np.random.default_rng(0).normal(0, 0.2, 60).round(3)
 
 
 def table(**columns):
-    columns = {"chr": [1] * len(NOISE), "pos": range(1, len(NOISE) + 1), **columns}
+    columns = {"chr": np.repeat([1, 2], len(NOISE) // 2), "pos": range(1, len(NOISE) + 1), **columns}
     return tsv("|".join(columns), *("|".join(map(str, row)) for row in zip(*columns.values(), strict=True)))
 
 
@@ -113,6 +113,40 @@ def test_an_unclear_scale_is_refused(columns):
     assert refusal(profile, table(**columns)).field == "scale"
 
 
+@pytest.mark.parametrize("level", [0.9, 2.5])
+def test_a_gained_region_is_not_taken_for_linear_values(level):
+    region = table(chr=[17] * 60, T=level + NOISE)
+    assert refusal(profile, region).field == "scale"
+    np.testing.assert_allclose(profile(region, scale="log2").values[0], level + NOISE)
+
+
+def test_a_trisomy_needs_no_scale_but_a_genome_without_negative_values_does():
+    values, genome = 0.55 * 2**NOISE, np.repeat(range(1, 21), 3)
+    np.testing.assert_allclose(profile(table(T=values)).values[0], values)
+    assert refusal(profile, table(chr=genome, T=values)).field == "scale"
+    assert "No value is negative" in profile(table(chr=genome, log2=values)).report.notes[0]
+
+
+def test_one_copy_in_a_column_of_copy_numbers_is_a_loss():
+    np.testing.assert_allclose(profile(table(CN=[1] * 40 + [2] * 20)).values[0], [-1] * 40 + [0] * 20)
+
+
+def test_a_sample_called_cn_does_not_displace_the_others():
+    cohort = table(CM=NOISE, CN=-NOISE)
+    assert refusal(profile, cohort).field == "value_columns"
+    assert profile(cohort, value_columns=["CM,CN"]).report.samples == ["CM", "CN"]
+
+
+def test_a_table_with_merged_cells_is_refused():
+    assert "merged" in str(refusal(profile, table(chr=[1] + [""] * 59, log2=NOISE)))
+
+
+def test_lengths_are_not_ends():
+    starts = np.arange(1, 61) * 1000
+    assert refusal(profile, table(pos=starts, end=[50] * 60, log2=NOISE)).field == "end_column"
+    assert profile(table(pos=starts, end=starts - 50, log2=NOISE)).ends.tolist() == starts.tolist()
+
+
 def test_log_ratios_are_not_linear():
     assert refusal(profile, table(T=NOISE), scale="ratio").field == "scale"
 
@@ -139,6 +173,7 @@ def test_numbers_become_sex_chromosomes_only_when_something_says_so():
     assert chromosomes("1 23 24 25") == chromosomes("1 23 24 25", genome="bosTau9") == ["1", "23", "24", "25"]
     assert chromosomes("1 23 24 25", genome="GRCh38") == ["1", "25", "X", "Y"]
     assert chromosomes("chr23 chr1", genome="hg19") == ["chr1", "chrX"]
+    assert chromosomes("1 23", genome="37") == chromosomes("1 23", genome="hg_19") == ["1", "X"]
     assert chromosomes("24 25 1", genome="hg19") == ["1", "X", "Y"]
 
 
@@ -201,7 +236,7 @@ def test_a_long_table_lays_its_samples_on_the_same_probes():
 
 @pytest.mark.parametrize("name", ["tumour", "ID"])
 def test_samples_under_an_unusual_heading_are_not_pooled(name):
-    text = table(pos=list(range(1, 31)) * 2, log2=NOISE, **{name: ["a"] * 30 + ["b"] * 30})
+    text = table(chr=[1] * 60, pos=list(range(1, 31)) * 2, log2=NOISE, **{name: ["a"] * 30 + ["b"] * 30})
     error = refusal(profile, text)
     assert error.field == "sample_column" and repr(name) in str(error)
     assert profile(text, sample_column=name).values.shape == (2, 30)

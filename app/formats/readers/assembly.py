@@ -7,18 +7,23 @@ import numpy as np
 from segfold.app.formats.datasets import Profile
 from segfold.app.formats.messages import listed
 from segfold.app.formats.options import ProfileReadOptions
-from segfold.app.formats.readers import limits, scales
+from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.coordinates import Coordinates
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import canonical_build, sex_chromosome_numbers
+from segfold.app.formats.readers.logarithms import to_log2
 from segfold.app.formats.readers.numbers import Complaint
 from segfold.app.formats.readers.ordering import in_order
 from segfold.app.formats.readers.probes import Probes
+from segfold.app.formats.readers.scales import find_scale
 from segfold.app.formats.readers.widening import widen
 from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Flags, Floats
 from segfold.core.chromosomes import bare_name, natural_key
 from segfold.core.errors import InputError
+
+_NO_PLACE = "no chromosome or position"
+_FEWEST_TO_JUDGE = 20
 
 
 def assemble(
@@ -45,7 +50,8 @@ def assemble(
         report.notes.append("The ratios were inverted.")
 
     keep = np.ones(len(probes.places.starts), dtype=np.bool_)
-    keep = _drop(keep, {**unusable, "no chromosome or position": probes.places.starts == 0}, report)
+    keep = _drop(keep, {**unusable, _NO_PLACE: probes.places.starts == 0}, report)
+    _refuse_mostly_unplaced(report.dropped.get(_NO_PLACE, 0), int(np.count_nonzero(keep)))
     with_value = _drop(keep, {"no value": probes.are_empty()}, report)
     probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
     if probes.owners is not None and len(report.samples) > 1:
@@ -53,10 +59,10 @@ def assemble(
         with_value = ~probes.are_empty()
     probes, n_repeats = in_order(replace(probes, owners=None), with_value)
 
-    scale = options.scale or scales.find_scale(probes.values, report.samples, keys, dialect, report.notes)
-    report.scale = scale
-    values = _without_empty_samples(scales.to_log2(probes.values, scale, options.invert, report.notes), report)
     places = _without_empty_chromosomes(probes.places)
+    scale = options.scale or find_scale(probes.values, len(places.labels), keys, dialect, report)
+    report.scale = scale
+    values = _without_empty_samples(to_log2(probes.values, scale, options.invert, report.notes), report)
     coordinates = places.labels, places.chromosomes, places.starts, places.ends
     return Profile(*coordinates, np.ascontiguousarray(values), probes.weights, probes.names, report), n_repeats
 
@@ -84,6 +90,15 @@ def _drop(keep: Flags, unusable: dict[str, Flags], report: InputReport) -> Flags
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
         raise InputError(f"No row can be used ({reasons}).")
     return keep
+
+
+def _refuse_mostly_unplaced(n_unplaced: int, n_placed: int) -> None:
+    """What is left of such a table would pass for a normal genome."""
+    if n_unplaced > max(2 * n_placed, _FEWEST_TO_JUDGE):
+        raise InputError(
+            f"{n_unplaced:,} rows have {_NO_PLACE}, and only {n_placed:,} have both. "
+            "If cells were merged, fill in every row. Otherwise remove those rows."
+        )
 
 
 def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:

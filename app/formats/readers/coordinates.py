@@ -26,6 +26,7 @@ Bounds = Sequence[Floats | Integers]
 
 _BASES = {"bp": 1, "kb": 10**3, "mb": 10**6}
 _LONGEST_CHROMOSOME = 10**9
+_FEWEST_TO_JUDGE = 20
 _NO_LABEL = re.compile(r"(?i) |^inf(inity)?$|^-")
 
 
@@ -101,6 +102,9 @@ def place(
     if (is_nowhere := np.array([bare_name(label) in nowhere for label in labels])).any():
         starts[is_nowhere[codes]] = -1
     if ends is not None and (backwards := (ends < starts) & (ends > 0)).any():
+        if np.count_nonzero(backwards & (2 * ends < starts)) > max(len(ends) // 2, _FEWEST_TO_JUDGE):
+            problem = "most ends lie far before their starts. If the column holds lengths, set `end_column=none`"
+            raise complain(int(np.argmax(backwards)), columns[1], problem, "end_column")
         starts[backwards], ends[backwards] = ends[backwards], starts[backwards]
         notes.append(f"{np.count_nonzero(backwards):,} probes ended before they started, and were turned around.")
     zero_based = _settle_zeros(labels, codes, starts, ends, dialect, notes)

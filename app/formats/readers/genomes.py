@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from segfold.app.formats.readers.numbers import is_missing
-from segfold.core.chromosomes import bare_name
+from segfold.core.chromosomes import bare_name, is_human
 
 _BUILD = re.compile(
     r"(?<![A-Za-z0-9])(hg(?:1[6-9]|38)|GRC[hm]3[7-9]|NCBI3[4-6]|mm(?:[7-9]|10|39)|rn[4-7]|dm[36]|ce1[01]|danRer\d\d?|canFam\d|sacCer\d|galGal\d)(?!\d)"
@@ -28,7 +28,6 @@ _BUILD_BY_LENGTH = {
     "195154279": "mm39",
 }
 _FIRST_LENGTH = re.compile(r"@SQ\W+SN:(?:chr)?1\W+LN:(\d+)")
-_HUMAN = re.compile(r"(?i)hg\d\d|grch\d\d|ncbi3[4-7]|b3[678]|hs(?:1$|3[78])|t2t|chm13|human|homo")
 _WHOLE_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]\+?0?\d)?")
 _UNPLACED = {"unmapped", "unknown", "unplaced"}
 
@@ -68,7 +67,7 @@ def sex_chromosome_numbers(labels: set[str], genome: str | None, affymetrix: boo
 
     Affymetrix skips 23. Elsewhere 25 is pseudo-autosomal or mitochondrial by the tool, so it keeps its label.
     """
-    if not (affymetrix or (genome and _HUMAN.match(genome))) or labels & {"X", "Y"}:
+    if not (affymetrix or is_human(genome)) or labels & {"X", "Y"}:
         return {}
     skips_23 = "23" not in labels and (affymetrix or {"24", "25"} <= labels)
     meanings = {"24": "X", "25": "Y", "26": "MT"} if skips_23 else {"23": "X", "24": "Y"}

@@ -44,6 +44,10 @@ def find_value_columns(
         return [name for name, key in free.items() if not key.endswith("call") and not _holds_words(table, name)], False
     ratios = vocabulary.best_for("value", free)
     by_sample = [name for name in free if vocabulary.sample_in(name) and not _is_annotation(table, name)]
+    # CN may be someone's initials.
+    if ratios and free[ratios[0]] == "cn" and _has_negative_fractions(table, ratios[0]):
+        signed = [name for name in free if _has_negative_fractions(table, name) and not _is_annotation(table, name)]
+        ratios = signed or ratios
     if len(ratios) > 1 and not by_sample:
         raise ambiguous_values(ratios)
     if ratios and (not by_sample or vocabulary.is_log_ratio(free[ratios[0]])):
@@ -64,7 +68,11 @@ def find_value_columns(
 
 
 def _is_annotation(table: Table, name: str) -> bool:
-    return vocabulary.is_annotation(name, any(map(_NEGATIVE_FRACTION.match, table.top(name))))
+    return vocabulary.is_annotation(name, _has_negative_fractions(table, name))
+
+
+def _has_negative_fractions(table: Table, name: str) -> bool:
+    return any(map(_NEGATIVE_FRACTION.match, table.top(name)))
 
 
 def _holds_words(table: Table, name: str) -> bool:

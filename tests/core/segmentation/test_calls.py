@@ -102,6 +102,24 @@ def test_chromosome_23_is_called_only_when_a_genome_says_what_it_is():
     values = noise(len(chromosomes)) + (chromosomes == 23)
     assert calls(segment(values, chromosomes)) == [("23", "not_called")]
     assert calls(segment(values, chromosomes, genome="danRer11")) == [("23", "gain")]
+    for genome in "hg19", "37", "unknown", "our-array":
+        assert calls(segment(values, chromosomes, genome=genome)) == [("23", "not_called")]
+
+
+@pytest.mark.parametrize("name", ["NC_000023.11", "CM000685.2", "Xp", "chr_X", "chromosomeX", "chrX_random"])
+def test_x_is_known_by_its_other_names(name):
+    values, chromosomes = np.repeat([0.0, -0.7], 100) + noise(200), np.repeat(["1", name], 100)
+    positions = np.tile(np.arange(1, 101) * 10**6, 2)
+    assert calls(segment(values, chromosomes, positions)) == [(name, "not_called")]
+    assert calls(segment(values, chromosomes, positions, sex="male", reference_sex="female")) == []
+
+
+@pytest.mark.parametrize(("lost", "warned"), [(100, True), (30, False)])
+def test_an_x_that_fits_the_other_sex_is_pointed_out(lost, warned):
+    values = np.repeat([0.0, -0.7], [200 - lost, lost]) + noise(200)
+    result = segment(values, np.repeat(["1", "X"], 100), center="none", sex="female", reference_sex="female")
+    assert calls(result) == [("X", "loss")]
+    assert any("were male" in warning for warning in result.warnings) == warned
 
 
 @pytest.mark.parametrize("rate", [0.002, 0.02, 0.1])

@@ -1,0 +1,96 @@
+"""A sample's segments: their coordinates, centring and calls."""
+
+import math
+
+import numpy as np
+
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
+from segfold.core.segmentation.baselines import autosomes_among, sex_baseline
+from segfold.core.segmentation.calling import call_of, q_values
+from segfold.core.segmentation.centring import median_level, modal_level, rival_level
+from segfold.core.segmentation.measures import Measures
+from segfold.core.segmentation.results import Segment
+from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.sites import Sample
+
+_MOST_OF_X = 0.7
+
+
+def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tuple[list[Segment], float, list[str]]:
+    """The segments, the shift that centred them, and warnings."""
+    pieces = np.searchsorted(sample.sites.bounds, measures.edges[:-1], side="right") - 1
+    names = [sample.piece_names[piece] for piece in pieces.tolist()]
+    autosomes = autosomes_among(tuple(dict.fromkeys(sample.piece_names)), settings.genome)
+    on_autosome = np.array([name in autosomes for name in names])
+    edges = sample.probe_edges(measures.edges)
+    sizes, n_sites = np.diff(edges), np.diff(measures.edges)
+    is_cut = np.concatenate([[False], pieces[1:] == pieces[:-1], [False]])
+    starts, ends = sample.probes.starts[edges[:-1]], sample.ends[edges[1:] - 1]
+    ends[:-1] = np.where(is_cut[1:-1], np.minimum(ends[:-1], starts[1:] - 1), ends[:-1])
+
+    shift, warnings = _shift(measures.mean, sizes, on_autosome, len(autosomes), settings)
+    means = measures.mean - shift
+    changes = means.copy()
+    members: dict[str, list[int]] = {}
+    for at in np.flatnonzero(~on_autosome).tolist():
+        members.setdefault(names[at], []).append(at)
+    for name, rows in members.items():
+        changes[rows] -= sex_baseline(name, means[rows], sizes[rows], (starts[rows], ends[rows]), settings)
+
+    called = ~np.isnan(changes)
+    # A lone probe, on a chromosome of its own, is no evidence unless `min_probes` says that it is.
+    z = np.where(called & (n_sites >= min(settings.shortest_confirmed, 2)), changes / np.sqrt(measures.variance), 0)
+    q = q_values(z, n_sites, is_cut[:-1].astype(np.int64) + is_cut[1:], len(sample.piece_names))
+    columns = (starts, ends, sizes, means, measures.median - shift, measures.sd)
+    verdicts = [
+        ("not_called", None) if math.isnan(change) else (call_of(change, q_value, settings), q_value)
+        for change, q_value in zip(changes.tolist(), q.tolist(), strict=True)
+    ]
+    figures = zip(names, *(column.tolist() for column in columns), strict=True)
+    segments = [Segment(*row, *verdict) for row, verdict in zip(figures, verdicts, strict=True)]
+    return (
+        segments,
+        shift,
+        warnings + _sex_warnings([segments[at] for rows in members.values() for at in rows], settings),
+    )
+
+
+def _shift(
+    levels: Floats, sizes: Integers, on_autosome: Flags, n_autosomes: int, settings: Settings
+) -> tuple[float, list[str]]:
+    if not isinstance(settings.center, str):
+        return float(settings.center), []
+    if settings.center == "none":
+        return 0.0, []
+    if settings.center == "auto" and n_autosomes < MOST_OF_A_GENOME:
+        return 0.0, [
+            f"Not centred: with fewer than {MOST_OF_A_GENOME} autosomes there is no telling which level is neutral, "
+            "so calls take it to be 0. Set `center` to change that."
+        ]
+    if n_autosomes:
+        levels, sizes = levels[on_autosome], sizes[on_autosome]
+    if settings.center == "median":
+        return median_level(levels, sizes), []
+    mode = modal_level(levels, sizes)
+    if (rival := rival_level(levels, sizes, mode)) is None:
+        return mode, []
+    return mode, [f"Centred on {mode:.2f}, but {rival:.2f} is about as common. If that is neutral, set `center` to it."]
+
+
+def _sex_warnings(segments: list[Segment], settings: Settings) -> list[str]:
+    """`segments` are those that lie on no autosome."""
+    warnings = []
+    if coded := ", ".join(dict.fromkeys(each.chromosome for each in segments if is_autosome(each.chromosome))):
+        warnings.append(
+            f"Not called: chromosome {coded} is no human autosome."
+            if is_human(settings.genome)
+            else f"Not called: chromosome {coded} may stand for X or Y. Set `genome`, such as hg38 or danRer11."
+        )
+    if bool(settings.sex) != bool(settings.reference_sex):
+        warnings.append("X and Y are called only when both `sex` and `reference_sex` are set.")
+    other_sex, its_call = ("male", "loss") if settings.sex == "female" else ("female", "gain")
+    on_x = [each for each in segments if usual_name(each.chromosome) == "X"]
+    if sum(each.n_probes for each in on_x if each.call == its_call) > _MOST_OF_X * sum(each.n_probes for each in on_x):
+        warnings.append(f"Most of X is a {its_call}, as it would be if this sample were {other_sex}. Check `sex`.")
+    return warnings
