@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     @field_validator("callback_hosts", mode="before")
     @classmethod
     def _split_hosts(cls, hosts: str | list[str]) -> list[str]:
+        if "/" in hosts:
+            raise ValueError("give each as HOST or HOST:PORT, not as a URL")
         return hosts.lower().replace(",", " ").split() if isinstance(hosts, str) else hosts
 
     @field_validator("log_level", mode="before")
@@ -41,4 +43,6 @@ def read_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"SEGFOLD_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
+        raise InputError(
+            f"SEGFOLD_{str(first['loc'][0]).upper()}: {first['msg'].removeprefix('Value error, ')}."
+        ) from None

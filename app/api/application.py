@@ -9,7 +9,7 @@ from fastapi_offline import FastAPIOffline
 
 from segfold.app.api import examples, inspection, jobs, openapi, operations, probes, results, segments, submissions
 from segfold.app.api.access import Gatekeeper
-from segfold.app.api.dependencies import Context, authenticate
+from segfold.app.api.dependencies import Context, authenticate, refuse_repeated_parameters
 from segfold.app.api.frontage import Frontage
 from segfold.app.api.metrics import Metrics
 from segfold.app.api.problems import answer_with_problems
@@ -36,10 +36,9 @@ def create_app(service: Service) -> FastAPI:
     app.state.context = Context(service, Gatekeeper(service), WaitingRoom(service), Metrics(service.engine))
     app.add_middleware(Frontage, context=app.state.context)
     answer_with_problems(app)
+    checks = [Depends(authenticate), Depends(refuse_repeated_parameters)]
     for router in ROUTERS:
-        app.include_router(
-            router, dependencies=[Depends(authenticate)], responses=openapi.problems(401, 403, 422, 429, 503)
-        )
+        app.include_router(router, dependencies=checks, responses=openapi.problems(401, 403, 422, 429, 503))
     app.include_router(operations.open_router)
     app.mount("/static", StaticFiles(directory=_PAGE, check_dir=False))
 

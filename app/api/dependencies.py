@@ -16,6 +16,7 @@ from segfold.app.api.waiting import WaitingRoom
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
 from segfold.app.storage.jobs import ACTIVE, JobRow
+from segfold.core.errors import InputError
 
 Outcome = TypeVar("Outcome")
 
@@ -67,6 +68,18 @@ class Wait(Parameters):
 
 class Paging(Parameters):
     limit: int = Field(default=50, ge=1, le=1000, description="The most items on a page.")
+
+
+async def refuse_repeated_parameters(request: Request) -> None:
+    """FastAPI would keep the last value alone, and a filter that was dropped gives a wrong answer."""
+    query = request.query_params
+    if len(query.multi_items()) == len(query):
+        return
+    operation = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
+    for parameter in operation.get("parameters", []):
+        name = parameter["name"]
+        if len(set(query.getlist(name))) > 1 and parameter["schema"].get("type") != "array":
+            raise InputError(f"`{name}` is given twice.", field=name)
 
 
 async def _context(request: Request) -> Context:

@@ -1,5 +1,6 @@
 """Stored segments by region, across jobs."""
 
+import re
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query
@@ -7,11 +8,18 @@ from pydantic import Field
 
 from segfold.app.api.dependencies import Paging, Project, ServiceDep
 from segfold.app.api.regions import parse_region
+from segfold.app.formats.messages import quoted
+from segfold.app.formats.readers.genomes import sex_chromosome_numbers
 from segfold.app.jobs.documents import SegmentPage, StoredSegment
-from segfold.app.storage.segments import overlapping
+from segfold.app.jobs.service import Service
+from segfold.app.storage.segments import Region, overlapping
+from segfold.core.chromosomes import bare_name
+from segfold.core.errors import InputError
 from segfold.core.segmentation.results import Call
 
 router = APIRouter(tags=["Results"])
+
+_USUAL_CHROMOSOME = re.compile(r"(?i)[0-9]+[LRAB]?|[IVX]+|[YZWM]|MT|XY")
 
 
 class SegmentQuery(Paging):
@@ -23,7 +31,7 @@ class SegmentQuery(Paging):
 
 @router.get("/v1/segments", summary="Find the segments that overlap a region, newest first")
 def find_segments(query: Annotated[SegmentQuery, Query()], project: Project, service: ServiceDep) -> SegmentPage:
-    region, calls = parse_region(query.region), query.call or get_args(Call)
+    region, calls = _known_region(service, project, query), query.call or get_args(Call)
     before = int(query.cursor) if query.cursor else None
     found = overlapping(service.engine, project, query.genome, region, calls, query.limit + 1, before)
     page = found[: query.limit]
@@ -32,3 +40,19 @@ def find_segments(query: Annotated[SegmentQuery, Query()], project: Project, ser
         segments=[StoredSegment.model_validate(dict(row)) for row in page],
         next_cursor=str(page[-1]["number"]) if found[query.limit :] else None,
     )
+
+
+def _known_region(service: Service, project: str, query: SegmentQuery) -> Region:
+    """A gene or a band would be taken for a chromosome with no segments, and the empty answer for a negative one."""
+    region = parse_region(query.region)
+    name = bare_name(region.chromosome)
+    if _USUAL_CHROMOSOME.fullmatch(name):
+        as_stored = sex_chromosome_numbers({name}, query.genome, affymetrix=False)
+        return region._replace(chromosome=as_stored.get(name, name))
+    if not overlapping(service.engine, project, query.genome, parse_region(region.chromosome), get_args(Call), 1, None):
+        raise InputError(
+            f"No stored segment is on a chromosome named {quoted(region.chromosome)}. "
+            "`region` takes coordinates, such as chr8:128M-129M, and not genes or bands.",
+            field="region",
+        )
+    return region

@@ -11,9 +11,11 @@ import uvicorn
 from segfold.app.api.access import is_loopback
 from segfold.app.api.application import create_app
 from segfold.app.api.waiting import WaitingRoom
-from segfold.app.jobs.process import start_process, warm_up
+from segfold.app.jobs.process import running_service, warm_up
+from segfold.app.jobs.service import Service
 from segfold.app.jobs.worker import working
 from segfold.app.storage import access
+from segfold.app.storage.database import describe_database
 from segfold.core.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -36,11 +38,9 @@ class _Server(uvicorn.Server):
 
 def serve(host: str = "127.0.0.1", port: int = 8000, with_worker: bool = True) -> None:
     """Serve until SIGTERM or SIGINT."""
-    service = start_process()
-    if not is_loopback(host) and not access.any_key_exists(service.engine):
-        raise InputError(f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create")
-    with _bind(host, port) as listener:
+    with running_service() as service, _bind(service, host, port) as listener:
         app = create_app(service)
+        log.info("Using the database %s", describe_database(service.engine))
         warm_up()
         config = uvicorn.Config(
             app,
@@ -62,8 +62,10 @@ def serve(host: str = "127.0.0.1", port: int = 8000, with_worker: bool = True) -
             server.run([listener])
 
 
-def _bind(host: str, port: int) -> socket.socket:
+def _bind(service: Service, host: str, port: int) -> socket.socket:
     """Early, so that a port in use is reported before the engine is compiled."""
+    if not is_loopback(host) and not access.any_key_exists(service.engine):
+        raise InputError(f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create")
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:

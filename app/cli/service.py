@@ -35,7 +35,9 @@ def _create(
     """Print a new key. It is shown only this once."""
     from segfold.app.jobs.keys import create_key
 
-    print(create_key(project=project, name=name))
+    key, database = create_key(project=project, name=name)
+    print(key)
+    say(f"this key is for the server that uses {database}")
 
 
 @keys.command("list")

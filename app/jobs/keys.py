@@ -8,16 +8,16 @@ import sqlalchemy as sa
 
 from segfold.app.settings import read_settings
 from segfold.app.storage import access
-from segfold.app.storage.database import open_database
+from segfold.app.storage.database import close_database, describe_database, open_database
 from segfold.core.errors import InputError
 
 
-def create_key(project: str = access.DEFAULT_PROJECT, name: str = "") -> str:
-    """The new key. Only its hash is stored, so this is the one time that it can be seen."""
+def create_key(project: str = access.DEFAULT_PROJECT, name: str = "") -> tuple[str, str]:
+    """The new key, which can be seen only this once, and the name of the database that holds its hash."""
     if not re.fullmatch(r"\w[\w .-]{0,63}", project):
         raise InputError("A project's name is up to 64 letters, digits, spaces, dots and dashes.", field="project")
     with _database() as engine:
-        return access.create_key(engine, project, name)
+        return access.create_key(engine, project, name), describe_database(engine)
 
 
 def list_keys() -> list[access.Key]:
@@ -37,4 +37,4 @@ def _database() -> Iterator[sa.Engine]:
     try:
         yield engine
     finally:
-        engine.dispose()
+        close_database(engine)

@@ -4,6 +4,8 @@ import gc
 import logging
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from segfold.app.analyses.compilation import announcing_compilation
 from segfold.app.analyses.registry import ANALYSES
@@ -11,6 +13,7 @@ from segfold.app.formats.datasets import Source
 from segfold.app.jobs.logs import configure_logging
 from segfold.app.jobs.service import Service, open_service
 from segfold.app.settings import read_settings
+from segfold.app.storage.database import close_database
 from segfold.core.monitor import Monitor
 
 log = logging.getLogger(__name__)
@@ -19,12 +22,17 @@ _COLUMN = {"column": "pvalue"}
 _TINY_TABLE = Source(b"chromosome,position,value,pvalue\n1,10,0.1,0.1\n1,20,-0.2,0.9\n1,30,0.3,0.5\n")
 
 
-def start_process() -> Service:
+@contextmanager
+def running_service() -> Iterator[Service]:
     settings = read_settings()
     configure_logging(settings.log_level)
     # A short request takes the GIL many times, and by default waits 5 ms each time that a job has it.
     sys.setswitchinterval(0.001)
-    return open_service(settings)
+    service = open_service(settings)
+    try:
+        yield service
+    finally:
+        close_database(service.engine)
 
 
 def warm_up() -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.analyses.registry import AnyAnalysis
 from segfold.app.formats.options import InspectOptions, Options
+from segfold.app.formats.readers.genomes import canonical_build
 from segfold.app.jobs.documents import JobInput
 from segfold.app.jobs.queue import SMALL, lane_for
 from segfold.app.jobs.service import Service
@@ -61,7 +62,7 @@ def reuse_input(
     stored = inputs.read_options(service.engine, earlier.input_id)
     as_read = analysis.options.model_validate(stored).model_dump(mode="json")
     for name, value in _read_options(options).items():
-        if value != as_read[name] and (name, value) != ("genome", earlier.input["genome"]):
+        if value != as_read[name] and not (name == "genome" and _is_same_build(value, earlier.input["genome"])):
             raise InputError(
                 f"The input of `from_job` was read with another `{name}`. To change it, send the file again.",
                 field=name,
@@ -105,6 +106,10 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
     else:
         service.queue.wake(lane)
     return job, False
+
+
+def _is_same_build(one: str | None, other: str | None) -> bool:
+    return canonical_build(one or "") == canonical_build(other or "")
 
 
 def _repeated_job(service: Service, project: str, idempotency_key: str | None, digest: str) -> JobRow:

@@ -12,7 +12,7 @@ from datetime import timedelta
 from uuid import uuid4
 
 from segfold.app.jobs.callbacks import deliver_next
-from segfold.app.jobs.process import start_process, warm_up
+from segfold.app.jobs.process import running_service, warm_up
 from segfold.app.jobs.queue import SMALL
 from segfold.app.jobs.recovery import Recovery
 from segfold.app.jobs.runner import WATCH_SECONDS, Runner
@@ -33,13 +33,13 @@ _GATHER_SECONDS = 0.025
 
 def run_worker() -> None:
     """Work until SIGTERM or SIGINT."""
-    service = start_process()
-    warm_up()
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    with working(service):
-        stop.wait()
+    with running_service() as service:
+        warm_up()
+        stop = threading.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: stop.set())
+        with working(service):
+            stop.wait()
 
 
 @contextmanager

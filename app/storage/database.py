@@ -11,7 +11,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
 
-from segfold.app.storage.dialects import is_sqlite, reading
+from segfold.app.storage.dialects import UNAVAILABLE, is_sqlite, reading
 from segfold.app.storage.engines import create_engine
 from segfold.core.errors import InputError
 
@@ -29,10 +29,26 @@ def open_database(url: str) -> sa.Engine:
     return engine
 
 
+def close_database(engine: sa.Engine) -> None:
+    """Leaves SQLite's data in its one file, which is all that people copy, and none in the write-ahead log."""
+    if is_sqlite(engine):
+        with suppress(*UNAVAILABLE), engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout = 2000")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    engine.dispose()
+
+
+def describe_database(engine: sa.Engine) -> str:
+    """Its name in messages, without a password."""
+    if is_sqlite(engine):
+        return str(Path(str(engine.url.database)).absolute())
+    return engine.url.set(query={}).render_as_string(hide_password=True)
+
+
 @contextmanager
 def migrating(engine: sa.Engine) -> Iterator[None]:
     """Lets one process at a time change the schema, and tells the operator why it cannot."""
-    name = engine.url.set(query={}).render_as_string(hide_password=True)
+    name = describe_database(engine)
     try:
         with _file_lock(engine) if is_sqlite(engine) else _advisory_lock(engine):
             yield

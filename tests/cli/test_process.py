@@ -15,7 +15,7 @@ from tests.cli.running import finish, start, start_on_terminal
 
 @pytest.fixture(scope="module")
 def many_p_values(tmp_path_factory):
-    """Enough for their workbook to take many seconds."""
+    """Enough for their workbook to take a few seconds."""
     path = tmp_path_factory.mktemp("many") / "p.tsv"
     run(["simulate", "p-values", "--size", "500000", "-o", str(path)])
     return path
@@ -47,7 +47,7 @@ def test_a_signal_while_writing_leaves_the_old_output(many_p_values, tmp_path, n
     output = tmp_path / "q.xlsx"
     output.write_text("old")
     process = start("pi0", many_p_values, "-o", output, env=os.environ | {"TMPDIR": str(tmp_path)})
-    while process.poll() is None and not list(tmp_path.glob("*/*")):
+    while process.poll() is None and not list(tmp_path.glob(".*.part")):
         time.sleep(0.05)
     process.send_signal(number)
     outcome = finish(process)

@@ -142,6 +142,27 @@ def test_region_queries_agree_with_the_results(http):
     assert found("chr8:70k-80k", "hg19") == expected([old], 70_000, 80_000)
     assert found("chr8:70k-80k", "unknown") == expected([unknown], 70_000, 80_000)
     refused(http.get("/v1/segments", params={"region": "chr8"}), 422, "genome")
+    for no_chromosome in "MYC", "8q24", "8q", "chr7 to chr9":
+        refused(http.get("/v1/segments", params={"region": no_chromosome, "genome": "hg38"}), 422, "region")
+
+
+def test_regions_on_chromosomes_with_other_names(http):
+    def found(region):
+        return http.get("/v1/segments", params={"region": region, "genome": "hg19"}).json()["segments"]
+
+    body = {"values": [0.0] * 4, "chromosomes": ["23", "23", "scaffold_1", "scaffold_1"], "genome": "hg19"}
+    accepted(http.post("/v1/segmentations", params={"wait": 60}, json=body))
+    assert [each["chromosome"] for each in found("23") + found("chrX") + found("scaffold_1")] == [
+        "X",
+        "X",
+        "scaffold_1",
+    ]
+    assert found("scaffold_1:1M-2M") == found("Y") == []
+
+
+def test_a_repeated_filter_is_not_dropped(http):
+    refused(http.get("/v1/jobs?kind=pi0&kind=density"), 422, "kind")
+    assert http.get("/v1/jobs?status=queued&status=failed&kind=pi0&kind=pi0").status_code == 200
 
 
 @pytest.mark.parametrize(

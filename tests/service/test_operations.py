@@ -26,10 +26,24 @@ def test_every_setting_is_documented_with_its_default():
 def test_a_bad_setting_or_a_port_in_use_is_one_line(shared_lab):
     bad_setting = shared_lab.run("keys", "list", lease_seconds="soon")
     port_in_use = shared_lab.run("serve", "--port", str(shared_lab.server.http.base_url.port))
-    for done, cause in (bad_setting, "SEGFOLD_LEASE_SECONDS"), (port_in_use, "in use"):
+    url_for_host = shared_lab.run("keys", "list", callback_hosts="http://127.0.0.1:9000")
+    for done, cause in (bad_setting, "SEGFOLD_LEASE_SECONDS"), (port_in_use, "in use"), (url_for_host, "not as a URL"):
         (line,) = done.stderr.splitlines()
         assert cause in line
         assert done.returncode
+
+
+def test_a_new_key_says_which_database_it_is_for(tmp_path):
+    assert str(tmp_path / "other.db") in Lab(tmp_path, "sqlite:///other.db").run("keys", "create").stderr
+
+
+def test_a_stopped_server_leaves_everything_in_the_one_sqlite_file(tmp_path):
+    with Lab(tmp_path) as lab:
+        server = lab.serve()
+        job = submit(server.http)
+        assert server.terminate() == 0
+    with closing(sqlite3.connect(shutil.copy(tmp_path / "segfold.db", tmp_path / "copy.db"))) as copy:
+        assert copy.execute("SELECT id, status FROM jobs").fetchall() == [(job["id"], "succeeded")]
 
 
 def test_a_busy_service_is_backed_up_and_restored(lab, backend):

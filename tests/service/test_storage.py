@@ -1,6 +1,8 @@
 """The schema, and the formats in which inputs and results are stored."""
 
 import dataclasses
+import threading
+import time
 
 import numpy as np
 import polars as pl
@@ -13,10 +15,11 @@ from segfold.app.formats.datasets import Profile, ValueTable
 from segfold.app.formats.report import InputReport
 from segfold.app.storage import inputs
 from segfold.app.storage.database import alembic_config, open_database
+from segfold.app.storage.notices import relay_notices
 from segfold.app.storage.packing import Packed, pack, unpack
 from segfold.core.errors import InputError
 from tests.service.examples import submit
-from tests.service.processes import Lab
+from tests.service.processes import Lab, eventually
 
 REPORT = InputReport(filename="é.tsv", sha256="0", format="table", n_rows=1, columns={}, samples=["A", "B"])
 
@@ -67,6 +70,20 @@ def test_a_damaged_or_newer_input_is_an_error():
 def test_the_migrations_give_exactly_the_tables(shared_lab):
     with shared_lab.engine.connect() as connection:
         command.check(alembic_config(connection))
+
+
+def test_postgresql_announces_jobs_again_after_a_restart(cluster):
+    engine, queued = open_database(cluster.url), threading.Event()
+    relay_notices(engine, "job_queued", queued)
+    with Lab(cluster.folder, cluster.url) as lab:
+        http = lab.serve("--no-worker").http
+        eventually(lambda: submit(http, wait=0) and queued.is_set())
+        cluster.crash()
+        time.sleep(0.5)
+        queued.clear()
+        cluster.start()
+        # The pool's connections are dead, and the very first request must not fail for that.
+        eventually(lambda: submit(http, wait=0) and queued.is_set())
 
 
 def test_processes_that_start_at_once_migrate_safely(lab):
