@@ -11,9 +11,9 @@ import uvicorn
 from segfold.app.api.access import is_loopback
 from segfold.app.api.application import create_app
 from segfold.app.api.waiting import WaitingRoom
-from segfold.app.jobs.process import running_service, warm_up
+from segfold.app.jobs.inner_worker import InnerWorker
+from segfold.app.jobs.process import running_service, warm_up_readers
 from segfold.app.jobs.service import Service
-from segfold.app.jobs.worker import working
 from segfold.app.storage import access
 from segfold.app.storage.database import describe_database
 from segfold.core.errors import InputError
@@ -36,12 +36,14 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(host: str = "127.0.0.1", port: int = 8000, with_worker: bool = True) -> None:
+def serve(host: str, port: int, worker: InnerWorker | None) -> None:
     """Serve until SIGTERM or SIGINT."""
     with running_service() as service, _bind(service, host, port) as listener:
-        app = create_app(service)
         log.info("Using the database %s", describe_database(service.engine))
-        warm_up()
+        if worker:
+            worker.nudge()
+        app = create_app(service)
+        warm_up_readers()
         config = uvicorn.Config(
             app,
             log_config=None,
@@ -55,10 +57,10 @@ def serve(host: str = "127.0.0.1", port: int = 8000, with_worker: bool = True) -
         )
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         server = _Server(config, url, app.state.context.waiting_room)
-        # uvicorn raises the signal again when it has stopped, which must not end the process before the worker has.
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, server.handle_exit)
-        with working(service) if with_worker else nullcontext():
+        with worker.supervised(service.job_queued, service.job_ended) if worker else nullcontext():
+            # uvicorn raises the signal again when it has stopped, which must not end the process before the worker's.
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, server.handle_exit)
             server.run([listener])
 
 

@@ -13,7 +13,7 @@ from segfold.app.storage.notices import relay_notices
 
 log = logging.getLogger(__name__)
 
-# For the ends that nothing announces: those in another process on SQLite.
+# For the ends that nothing announces: those of a separate `segfold worker` on SQLite.
 _POLL_SECONDS = 0.025
 
 

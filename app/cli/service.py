@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from segfold.app.cli.messages import printable, say
+from segfold.app.jobs.inner_worker import InnerWorker, Server
 
 keys = typer.Typer()
 
@@ -12,19 +13,21 @@ keys = typer.Typer()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a key.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
-    worker: Annotated[bool, typer.Option(help="Run jobs in this process too.")] = True,
+    worker: Annotated[bool, typer.Option(help="Run a worker too.")] = True,
 ) -> None:
     """SEGFOLD_DATABASE_URL picks the database."""
+    inner_worker = InnerWorker() if worker else None
+
     from segfold.app.api import server
 
-    server.serve(host=host, port=port, with_worker=worker)
+    server.serve(host, port, inner_worker)
 
 
-def worker() -> None:
+def worker(inner: Annotated[bool, typer.Option("--inner", hidden=True)] = False) -> None:
     """SEGFOLD_DATABASE_URL picks the database."""
     from segfold.app.jobs.worker import run_worker
 
-    run_worker()
+    run_worker(Server() if inner else None)
 
 
 @keys.command("create")

@@ -16,15 +16,16 @@ from segfold.app.storage.database import migrating
 class Lane(NamedTuple):
     name: str
     slots: int
-    poll_seconds: float
 
 
-# With a lane of their own, small jobs never wait behind large ones. The worker wakes it between polls.
-SMALL = Lane("small", 8, 0.5)
-LARGE = Lane("large", 2, 0.1)
-RETRIES = Lane("retries", 1, 0.5)
+# With a lane of their own, small jobs never wait behind large ones.
+SMALL = Lane("small", 8)
+LARGE = Lane("large", 2)
+RETRIES = Lane("retries", 1)
 _LANES = (SMALL, LARGE, RETRIES)
 _MOST_VALUES_OF_A_SMALL_JOB = 100_000
+# A worker that sees a queued job wakes the lanes between polls.
+_POLL_SECONDS = 0.5
 
 _APPLICATION = "segfold"
 # Never change these: tickets issued under another version or name would be left in the queue.
@@ -90,7 +91,7 @@ class Queue:
         with migrating(self._engine):
             for lane in _LANES:
                 self._client.register_queue(
-                    lane.name, worker_concurrency=lane.slots, polling_interval_sec=lane.poll_seconds
+                    lane.name, worker_concurrency=lane.slots, polling_interval_sec=_POLL_SECONDS
                 )
         DBOS(
             config={

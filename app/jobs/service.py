@@ -1,4 +1,4 @@
-"""What the API and the worker share in a process."""
+"""What the parts of a server, or of a worker, share."""
 
 import threading
 from dataclasses import dataclass, field

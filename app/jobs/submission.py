@@ -12,7 +12,7 @@ from segfold.app.analyses.registry import AnyAnalysis
 from segfold.app.formats.options import InspectOptions, Options
 from segfold.app.formats.readers.genomes import canonical_build
 from segfold.app.jobs.documents import JobInput
-from segfold.app.jobs.queue import SMALL, lane_for
+from segfold.app.jobs.queue import lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.storage import inputs, jobs, labels
 from segfold.app.storage.jobs import JobRow
@@ -101,10 +101,7 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
             service.queue.enqueue(connection, ticket, lane)
     except sa.exc.IntegrityError:
         return _repeated_job(service, project, idempotency_key, digest), True
-    if lane is SMALL:
-        service.job_queued.set()
-    else:
-        service.queue.wake(lane)
+    service.job_queued.set()
     return job, False
 
 

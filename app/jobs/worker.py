@@ -2,18 +2,21 @@
 
 import logging
 import math
+import os
 import signal
 import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from uuid import uuid4
 
 from segfold.app.jobs.callbacks import deliver_next
+from segfold.app.jobs.inner_worker import Server
 from segfold.app.jobs.process import running_service, warm_up
-from segfold.app.jobs.queue import SMALL
+from segfold.app.jobs.queue import LARGE, SMALL
 from segfold.app.jobs.recovery import Recovery
 from segfold.app.jobs.runner import WATCH_SECONDS, Runner
 from segfold.app.jobs.service import Service
@@ -26,24 +29,31 @@ log = logging.getLogger(__name__)
 
 # A few, so that one receiver that does not answer holds up no other.
 _CALLBACK_THREADS = 3
+# Where they share cores, requests and the database go before jobs.
+_NICENESS = 5
 _LOOK_SECONDS = 0.025
 # Taking several tickets costs the queue little more than taking one, so in a stream of jobs they are let gather.
 _GATHER_SECONDS = 0.025
 
 
-def run_worker() -> None:
-    """Work until SIGTERM or SIGINT."""
+def run_worker(server: Server | None) -> None:
+    """Work until SIGTERM or SIGINT. `server` is given to the worker of `segfold serve`."""
+    os.nice(_NICENESS)
     with running_service() as service:
+        if server:
+            service = replace(service, job_queued=server.job_queued)
         warm_up()
         stop = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: stop.set())
-        with working(service):
+        with _working(service):
+            if server:
+                server.report_ready(service.job_ended)
             stop.wait()
 
 
 @contextmanager
-def working(service: Service) -> Iterator[None]:
+def _working(service: Service) -> Iterator[None]:
     """Run jobs in background threads. On leaving, those that do not end soon go back to the queue."""
     settings = service.settings
     worker_id = f"{socket.gethostname()}-{uuid4().hex[:12]}"
@@ -55,7 +65,7 @@ def working(service: Service) -> Iterator[None]:
     _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
     _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
     relay_notices(service.engine, "job_queued", service.job_queued)
-    _repeat(lambda: _wake_small_lane(service, runner), _LOOK_SECONDS, runner.closing)
+    _repeat(lambda: _wake_lanes(service, runner), _LOOK_SECONDS, runner.closing)
     _repeat(runner.watch, WATCH_SECONDS, stopped)
     _repeat(lambda: _delete_expired(service), 5, runner.closing)
     for _ in range(_CALLBACK_THREADS):
@@ -75,14 +85,18 @@ def working(service: Service) -> Iterator[None]:
         log.info("Worker stopped", extra={"worker": worker_id})
 
 
-def _wake_small_lane(service: Service, runner: Runner) -> bool:
+def _wake_lanes(service: Service, runner: Runner) -> bool:
     """Our look at the jobs costs a tenth of the queue's own poll, so it can be frequent."""
-    if service.job_queued.is_set() or jobs.any_queued(service.engine) or service.job_queued.wait(_LOOK_SECONDS):
-        service.job_queued.clear()
-        service.queue.wake(SMALL)
+    if not service.job_queued.is_set() and jobs.any_queued(service.engine):
+        # The small lane has left it, so it may well be large.
+        service.queue.wake(LARGE)
+    elif not service.job_queued.wait(_LOOK_SECONDS):
+        return True
+    service.job_queued.clear()
+    service.queue.wake(SMALL)
+    time.sleep(_GATHER_SECONDS)
+    if runner.tickets():
         time.sleep(_GATHER_SECONDS)
-        if runner.tickets():
-            time.sleep(_GATHER_SECONDS)
     return True
 
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from benchmarks.measure import best_seconds
 from segfold.core.segmentation.simulation import simulate_genome
-from tests.service.processes import eventually
+from tests.service.processes import children_of, eventually
 
 STREAM_JOBS = 5000
 
@@ -114,4 +114,5 @@ def under_load(lab, seconds=20):
 
 
 def _resident_megabytes(pid):
-    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
+    own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
+    return own + sum(map(_resident_megabytes, children_of(pid)))

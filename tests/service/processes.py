@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -29,6 +30,16 @@ def eventually(condition, seconds=60):
             raise TimeoutError(f"not true after {seconds} s: {condition}")
         time.sleep(0.05)
     return value
+
+
+def children_of(pid):
+    return [int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in _children_of_thread(task)]
+
+
+def _children_of_thread(task):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return (task / "children").read_text().split()
+    return []
 
 
 class Process:

@@ -8,12 +8,14 @@ broken…   raises an error that quotes the sample
 
 import os
 import signal
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.cli import main
+from segfold.app.jobs import inner_worker
 from segfold.core.monitor import Monitor
 
 REAL = ANALYSES["segmentation"]
@@ -48,4 +50,5 @@ def note(event, name):
 
 if __name__ == "__main__":
     ANALYSES["segmentation"] = replace(REAL, run=run)
+    inner_worker.PROGRAM = [sys.executable, "-m", __spec__.name]
     main()

@@ -1,6 +1,7 @@
 """No accepted job is lost or finished twice, whatever happens to the processes."""
 
 import os
+import select
 import signal
 import sqlite3
 import subprocess
@@ -25,7 +26,7 @@ from tests.service.examples import (
     submit,
 )
 from tests.service.postgres import fresh_database
-from tests.service.processes import Lab, eventually
+from tests.service.processes import Lab, children_of, eventually
 
 
 def assert_finished_once(http, job):
@@ -139,6 +140,24 @@ def test_a_job_that_kills_its_worker_fails_and_its_neighbours_finish(lab):
     for job in neighbours:
         assert_finished_once(http, job)
     assert max(refreshed(http, job)["attempts"] for job in neighbours) == 2
+
+
+def test_a_server_outlives_a_job_that_kills_its_own_worker(lab):
+    http = lab.serve().http
+    poison = submit(http, "poison", wait=100)
+    assert (poison["status"], poison["attempts"]) == ("failed", 3)
+    assert_finished_once(http, submit(http))
+
+
+def test_a_servers_worker_dies_with_it(lab):
+    server = lab.serve()
+    submit(server.http, "deaf", wait=0)
+    [worker] = processes_that(lab, "started", "deaf")
+    assert children_of(server.popen.pid) == [worker]
+    ended = os.pidfd_open(worker)
+    server.kill()
+    assert select.select([ended], [], [], 30)[0]
+    os.close(ended)
 
 
 def test_a_job_has_a_time_limit_and_old_jobs_are_deleted(lab):

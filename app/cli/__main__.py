@@ -1,0 +1,5 @@
+"""`python -m segfold.app.cli` is `segfold`."""
+
+from segfold.app.cli import main
+
+main()
