@@ -9,6 +9,7 @@ from fastapi_offline import FastAPIOffline
 
 from segfold.app.api import examples, inspection, jobs, openapi, operations, probes, results, segments, submissions
 from segfold.app.api.access import Gatekeeper
+from segfold.app.api.backlog import Backlog
 from segfold.app.api.dependencies import Context, authenticate, refuse_repeated_parameters
 from segfold.app.api.frontage import Frontage
 from segfold.app.api.metrics import Metrics
@@ -33,7 +34,9 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.context = Context(service, Gatekeeper(service), WaitingRoom(service), Metrics(service.engine))
+    app.state.context = Context(
+        service, Gatekeeper(service), Backlog(service), WaitingRoom(service), Metrics(service.engine)
+    )
     app.add_middleware(Frontage, context=app.state.context)
     answer_with_problems(app)
     checks = [Depends(authenticate), Depends(refuse_repeated_parameters)]

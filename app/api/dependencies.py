@@ -11,6 +11,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.api.access import Gatekeeper
+from segfold.app.api.backlog import Backlog
 from segfold.app.api.metrics import Metrics
 from segfold.app.api.waiting import WaitingRoom
 from segfold.app.jobs.service import Service
@@ -30,6 +31,7 @@ class Context:
 
     service: Service
     gatekeeper: Gatekeeper
+    backlog: Backlog
     waiting_room: WaitingRoom
     metrics: Metrics
     _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))

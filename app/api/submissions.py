@@ -3,8 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Header, Query, Request, Response
 
 from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
 from segfold.app.api import openapi
@@ -15,7 +14,6 @@ from segfold.app.jobs.callbacks import require_allowed
 from segfold.app.jobs.documents import SUBMISSION_PATHS, Job, describe
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
-from segfold.app.storage import jobs
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
@@ -73,19 +71,11 @@ async def _accept(
     request: Request, context: Context, analysis: AnyAnalysis, project: str, idempotency_key: str | None
 ) -> tuple[JobRow, bool]:
     service = context.service
-    await run_in_threadpool(_require_room, service, project, idempotency_key)
+    await context.backlog.require_room(project, idempotency_key)
     async with receive_body(request, service.settings) as body:
         return await context.work(
             body.n_bytes, lambda: submit(service, project, _read(body, analysis, service, project), idempotency_key)
         )
-
-
-def _require_room(service: Service, project: str, idempotency_key: str | None) -> None:
-    limit = service.settings.max_queued_jobs
-    if jobs.count_queued(service.engine, project) < limit:
-        return
-    if not (idempotency_key and jobs.with_idempotency_key(service.engine, project, idempotency_key)):
-        raise HTTPException(429, f"This project has {limit:,} jobs queued, which is the limit.", {"Retry-After": "5"})
 
 
 def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, project: str) -> Submission:

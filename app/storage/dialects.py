@@ -1,5 +1,8 @@
 """What is said differently to SQLite and to PostgreSQL, and what their errors mean."""
 
+from functools import cache
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -19,6 +22,21 @@ def is_disk_full(error: BaseException) -> bool:
 def reading(engine: sa.Engine) -> sa.Connection:
     """A connection with no transaction, which on PostgreSQL would add three round trips to a query."""
     return engine.connect() if is_sqlite(engine) else engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+
+def insert_many(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """Rows of text and finite numbers. PostgreSQL gets them as one JSON text, since psycopg is slow to bind many."""
+    if is_sqlite(connection.engine):
+        connection.execute(table.insert(), rows)
+    else:
+        connection.execute(_insert_from_json(table, tuple(rows[0])), {"rows": rows})
+
+
+@cache
+def _insert_from_json(table: sa.Table, names: tuple[str, ...]) -> sa.Insert:
+    records = sa.func.json_to_recordset(sa.bindparam("rows", type_=sa.JSON))
+    typed = records.table_valued(*(sa.column(name, table.c[name].type) for name in names))
+    return table.insert().from_select(names, sa.select(typed.render_derived(with_types=True)))
 
 
 def clock(engine: sa.Engine) -> sa.ColumnElement[float]:

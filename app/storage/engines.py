@@ -16,9 +16,8 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "journal_size_limit = 67108864",
 )
-# A process that freezes inside a transaction must not keep its locks for ever, and a plan made for a table that was
-# small must not outlive that.
-_POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=20s -c plan_cache_mode=force_custom_plan"
+# A process that freezes inside a transaction must not keep its locks for ever.
+_POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=20s"
 _TRUSTED_SECONDS = 0.5
 _SHARED: dict[str, Any] = {
     "pool_size": 8,
@@ -35,10 +34,14 @@ def create_engine(text: str) -> sa.Engine:
     with suppress(sa.exc.ArgumentError, ValueError):
         url = sa.make_url(text)
     if url and url.get_backend_name() in ("postgresql", "postgres"):
-        return _postgres_engine(url.set(drivername="postgresql+psycopg"))
-    if url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
-        return _sqlite_engine(url)
-    raise InputError("SEGFOLD_DATABASE_URL must be like sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE.")
+        engine = _postgres_engine(url.set(drivername="postgresql+psycopg"))
+    elif url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
+        engine = _sqlite_engine(url)
+    else:
+        raise InputError("SEGFOLD_DATABASE_URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE.")
+    # Many rows to a statement. Row by row, a writer waits for the GIL after each, while it holds its locks.
+    engine.dialect.use_insertmanyvalues_wo_returning = True
+    return engine
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
@@ -67,6 +70,4 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
-    # Many rows to a statement. Row by row, a writer waits for the GIL after each, while it holds the only lock.
-    engine.dialect.use_insertmanyvalues_wo_returning = True
     return engine

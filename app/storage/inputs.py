@@ -9,6 +9,16 @@ from segfold.app.storage.dialects import reading
 from segfold.app.storage.packing import Chunk, Dataset, Packed, unpack
 from segfold.app.storage.tables import input_chunks, inputs, jobs
 
+# One statement, so that a deletion cannot come between the two.
+_HEADER_AND_CHUNKS: sa.Executable = sa.union_all(
+    sa.select(*input_chunks.c["part", "position", "content"], sa.type_coerce(sa.null(), sa.JSON).label("header")).where(
+        input_chunks.c.input_id == sa.bindparam("id"), input_chunks.c.part.not_in(sa.bindparam("without"))
+    ),
+    sa.select(sa.null(), sa.null(), sa.null(), inputs.c.header).where(inputs.c.id == sa.bindparam("id")),
+)
+# The database copies all of a statement's values, so each gets only a few chunks.
+_INSERT_CHUNKS = input_chunks.insert().execution_options(insertmanyvalues_page_size=8)
+
 
 class Gone(LookupError):
     """The job, and what was stored for it, has been deleted."""
@@ -16,36 +26,30 @@ class Gone(LookupError):
 
 def insert(connection: sa.Connection, input_id: str, packed: Packed, read_options: dict[str, Any]) -> None:
     connection.execute(inputs.insert(), {"id": input_id, "header": packed.header, "read_options": read_options})
-    rows = [{"input_id": input_id, **chunk._asdict()} for chunk in packed.chunks]
-    # The database copies all of a statement's values, so each gets only a few chunks.
-    connection.execute(input_chunks.insert().execution_options(insertmanyvalues_page_size=8), rows)
+    connection.execute(_INSERT_CHUNKS, [{"input_id": input_id, **chunk._asdict()} for chunk in packed.chunks])
 
 
 def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dataset:
     """Leaving out a field, such as `probe_names`, saves the time to read it."""
-    wanted = sa.select(input_chunks.c.part, input_chunks.c.position, input_chunks.c.content).where(
-        input_chunks.c.input_id == input_id, *(input_chunks.c.part != part for part in without)
-    )
     with reading(engine) as connection:
-        chunks = [Chunk(*row) for row in connection.execute(wanted)]
-        # Read last: if the header is still there, so was every chunk.
-        header = _field(connection, input_id, inputs.c.header)
-    return unpack(Packed(header, chunks), without)
+        rows = connection.execute(_HEADER_AND_CHUNKS, {"id": input_id, "without": list(without)}).all()
+    header = next((row.header for row in rows if row.part is None), None)
+    if header is None:
+        raise Gone
+    return unpack(Packed(header, [Chunk(*row[:3]) for row in rows if row.part is not None]), without)
 
 
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:
     with reading(engine) as connection:
-        return _field(connection, input_id, inputs.c.read_options)
+        options: dict[str, Any] | None = connection.scalar(
+            sa.select(inputs.c.read_options).where(inputs.c.id == input_id)
+        )
+    if options is None:
+        raise Gone
+    return options
 
 
 def delete_if_unused(connection: sa.Connection, input_id: str) -> None:
     # Without the lock, the last two jobs deleted at once would each leave the input to the other.
     connection.execute(sa.select(inputs.c.id).where(inputs.c.id == input_id).with_for_update())
     connection.execute(inputs.delete().where(inputs.c.id == input_id, ~sa.exists().where(jobs.c.input_id == input_id)))
-
-
-def _field(connection: sa.Connection, input_id: str, column: sa.ColumnElement[Any]) -> dict[str, Any]:
-    value: dict[str, Any] | None = connection.scalar(sa.select(column).where(inputs.c.id == input_id))
-    if value is None:
-        raise Gone
-    return value

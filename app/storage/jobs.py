@@ -46,6 +46,7 @@ _INSERT = jobs.insert().returning(*COLUMNS)
 _OF_PROJECT = sa.select(*COLUMNS).where(jobs.c.project == sa.bindparam("project"))
 _BY_ID = _OF_PROJECT.where(jobs.c.id == sa.bindparam("value"))
 _BY_IDEMPOTENCY_KEY = _OF_PROJECT.where(jobs.c.idempotency_key == sa.bindparam("value"))
+_STATUSES_OF = sa.select(jobs.c.id, jobs.c.status).where(jobs.c.id.in_(sa.bindparam("ids")))
 # The order makes PostgreSQL use the index even when its statistics date from a time of many queued jobs.
 _ANY_QUEUED = sa.select(jobs.c.project).where(jobs.c.status == "queued").order_by(jobs.c.project).limit(1)
 _COUNT_QUEUED = sa.select(sa.func.count()).where(jobs.c.project == sa.bindparam("project"), jobs.c.status == "queued")
@@ -75,7 +76,7 @@ def with_idempotency_key(engine: sa.Engine, project: str, key: str) -> JobRow | 
 
 def still_active(engine: sa.Engine, job_ids: Collection[str]) -> set[str]:
     with reading(engine) as connection:
-        rows = connection.execute(sa.select(jobs.c.id, jobs.c.status).where(jobs.c.id.in_(job_ids)))
+        rows = connection.execute(_STATUSES_OF, {"ids": list(job_ids)})
         return {job_id for job_id, status in rows if status in ACTIVE}
 
 

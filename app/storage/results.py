@@ -10,6 +10,7 @@ from segfold.app.storage.packing import compress, require_known_format
 from segfold.app.storage.tables import results
 
 FORMAT_VERSION = 1
+_OF_JOB = results.select().where(results.c.job_number == sa.bindparam("number"))
 
 
 def pack(result: Result) -> bytes:
@@ -23,7 +24,7 @@ def insert(connection: sa.Connection, job_number: int, packed: bytes) -> None:
 
 def load_json(engine: sa.Engine, job_number: int) -> bytes:
     with reading(engine) as connection:
-        row = connection.execute(results.select().where(results.c.job_number == job_number)).first()
+        row = connection.execute(_OF_JOB, {"number": job_number}).first()
     if row is None:
         raise Gone
     require_known_format(row.format_version, FORMAT_VERSION)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from segfold.app.formats.documents import SegmentedSamples
 from segfold.app.formats.readers.genomes import canonical_build
-from segfold.app.storage.dialects import reading
+from segfold.app.storage.dialects import insert_many, reading
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
@@ -43,7 +43,7 @@ def rows_of(job: JobRow, result: SegmentedSamples) -> list[dict[str, Any]]:
 def insert(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
     # In batches, so that a cohort's transaction is never idle for long while its rows are prepared.
     for start in range(0, len(rows), _BATCH):
-        connection.execute(segments.insert(), rows[start : start + _BATCH])
+        insert_many(connection, segments, rows[start : start + _BATCH])
 
 
 def overlapping(

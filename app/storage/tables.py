@@ -117,7 +117,7 @@ jobs = sa.Table(
     _column("callback_attempts", sa.Integer, default=0),
     _column("callback_due", sa.Double, nullable=True, index=True),
     sa.UniqueConstraint("project", "idempotency_key"),
-    sa.Index("ix_jobs_newest", "project", "created_at", "number"),
+    sa.Index("ix_jobs_newest", "project", "created_at", "number", info={"only": "postgresql"}),
     # SQLite would fetch each row to search its text. PostgreSQL scans quickly, and allows no long text in an index.
     sa.Index("ix_jobs_text", "project", "created_at", "number", "search_text", info={"only": "sqlite"}),
     sa.Index("ix_jobs_by_status", "status", "project", "kind", "created_at", "number"),

@@ -9,6 +9,7 @@ down_revision = "0001"
 def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.create_index("ix_jobs_text", "jobs", ["project", "created_at", "number", "search_text"])
+        op.drop_index("ix_jobs_newest", "jobs")
         return
     op.execute("""
         CREATE FUNCTION give_job_notice() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -9,6 +9,11 @@ from tests.service.processes import eventually
 OPEN_PATHS = {"/healthz", "/readyz"}
 
 
+def test_the_limit_on_queued_jobs_is_exact_in_a_burst(lab):
+    http = lab.serve("--no-worker", max_queued_jobs=40).http
+    assert [http.post("/v1/pi0", json={"p_values": [0.5]}).status_code for _ in range(42)] == [202] * 40 + [429] * 2
+
+
 def test_every_route_needs_a_valid_key(http, shared_lab):
     job = submit(http)
     paths = http.get("/openapi.json").json()["paths"]
