@@ -22,7 +22,6 @@ from segfold.core.errors import InputError
 # Enough for one sample of 27 million probes, or ten of the densest arrays.
 _CACHE_BYTES = 320 << 20
 _CACHED_CHROMOSOMES = 100_000
-_NOT_PLOTTED = ("probe_names", "weights")
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class ProbeTrack:
 )
 def load_layout(service: Service, job: JobRow, profile: Profile | None = None) -> Layout:
     """A caller that has the job's `profile` saves reading it again."""
-    profile = profile or cast(Profile, inputs.load(service.engine, job.input_id, without=("values", *_NOT_PLOTTED)))
+    profile = profile or _load_coordinates(service, job)
     firsts = np.append(0, np.flatnonzero(profile.chromosomes[1:] != profile.chromosomes[:-1]) + 1)
     names = [profile.chromosome_names[at] for at in profile.chromosomes[firsts]]
     starts = profile.starts[firsts]
@@ -111,15 +110,20 @@ def load_layout(service: Service, job: JobRow, profile: Profile | None = None) -
     condition=threading.Condition(),
 )
 def load_track(service: Service, job: JobRow, row: int) -> ProbeTrack:
-    profile = cast(Profile, inputs.load(service.engine, job.input_id, without=_NOT_PLOTTED))
+    profile = _load_coordinates(service, job)
     layout = load_layout(service, job, profile)
     places = np.repeat(list(layout.offsets.values()), layout.n_probes)
     places += profile.starts
-    values = (profile.values[row] - _centring(service, job).samples[row].shift).astype(np.float32)
+    shift = _centring(service, job).samples[row].shift
+    values = (inputs.load_sample(service.engine, job.input_id, row) - shift).astype(np.float32)
     present = np.isfinite(values)
     if not present.all():
         places, values = places[present], values[present]
     return ProbeTrack(layout, places, values)
+
+
+def _load_coordinates(service: Service, job: JobRow) -> Profile:
+    return cast(Profile, inputs.load(service.engine, job.input_id, without=("values", "probe_names", "weights")))
 
 
 class _Shift(BaseModel):

@@ -64,7 +64,7 @@ class Probes(BaseModel):
 async def get_region(job: OwnJob, context: ContextDep, query: Annotated[RegionQuery, Query()]) -> Ends:
     """Its ends, under the input's own names for the chromosomes."""
     _require_probes(job)
-    n_bytes = 0 if job.id in (load_layout.cache or ()) else 8 * job.input["n_values"] // len(job.input["samples"])
+    n_bytes = 0 if job.id in (load_layout.cache or ()) else _bytes_of_a_sample(job)
     first, last = await context.work(n_bytes, lambda: load_layout(context.service, job).ends(query.region))
     return Ends(
         start=Locus(chromosome=first.chromosome, position=first.start),
@@ -90,8 +90,12 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
 
     # Only the first request for a sample is large work. A zoom must not wait behind other people's uploads.
     is_loaded = (job.id, row) in (load_track.cache or ())
-    content = await context.work(0 if is_loaded else 8 * job.input["n_values"], write)
+    content = await context.work(0 if is_loaded else _bytes_of_a_sample(job), write)
     return Response(content, media_type="application/json")
+
+
+def _bytes_of_a_sample(job: JobRow) -> int:
+    return int(8 * job.input["n_values"] // len(job.input["samples"]))
 
 
 def _require_probes(job: JobRow) -> None:

@@ -1,5 +1,7 @@
 """What is said differently to SQLite and to PostgreSQL, and what their errors mean."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -22,6 +24,15 @@ def is_disk_full(error: BaseException) -> bool:
 def reading(engine: sa.Engine) -> sa.Connection:
     """A connection with no transaction, which on PostgreSQL would add three round trips to a query."""
     return engine.connect() if is_sqlite(engine) else engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+
+@contextmanager
+def searching(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """A connection for queries whose best plan depends on what is sought. PostgreSQL would settle on one for all."""
+    with engine.begin() as connection:
+        if not is_sqlite(engine):
+            connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+        yield connection
 
 
 def insert_many(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from segfold.app.storage.dialects import reading
-from segfold.app.storage.packing import Chunk, Dataset, Packed, unpack
+from segfold.app.storage.packing import Chunk, Dataset, Packed, chunks_of_row, unpack, unpack_row
 from segfold.app.storage.tables import input_chunks, inputs, jobs
+from segfold.core.arrays import Floats
 
 # One statement, so that a deletion cannot come between the two.
 _HEADER_AND_CHUNKS: sa.Executable = sa.union_all(
@@ -39,17 +40,34 @@ def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dat
     return unpack(Packed(header, [Chunk(*row[:3]) for row in rows if row.part is not None]), without)
 
 
+def load_sample(engine: sa.Engine, input_id: str, row: int) -> Floats:
+    """One row of a profile's values, from only the chunks that hold it."""
+    with reading(engine) as connection:
+        header = _field(connection, input_id, inputs.c.header)
+        wanted = sa.select(*input_chunks.c["part", "position", "content"]).where(
+            input_chunks.c.input_id == input_id,
+            input_chunks.c.part == "values",
+            input_chunks.c.position.in_(chunks_of_row(header["parts"]["values"], row)),
+        )
+        chunks = [Chunk(*found) for found in connection.execute(wanted.order_by(input_chunks.c.position))]
+    if not chunks:
+        raise Gone
+    return unpack_row(header["parts"]["values"], row, chunks)
+
+
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:
     with reading(engine) as connection:
-        options: dict[str, Any] | None = connection.scalar(
-            sa.select(inputs.c.read_options).where(inputs.c.id == input_id)
-        )
-    if options is None:
-        raise Gone
-    return options
+        return _field(connection, input_id, inputs.c.read_options)
 
 
 def delete_if_unused(connection: sa.Connection, input_id: str) -> None:
     # Without the lock, the last two jobs deleted at once would each leave the input to the other.
     connection.execute(sa.select(inputs.c.id).where(inputs.c.id == input_id).with_for_update())
     connection.execute(inputs.delete().where(inputs.c.id == input_id, ~sa.exists().where(jobs.c.input_id == input_id)))
+
+
+def _field(connection: sa.Connection, input_id: str, column: sa.ColumnElement[Any]) -> dict[str, Any]:
+    value: dict[str, Any] | None = connection.scalar(sa.select(column).where(inputs.c.id == input_id))
+    if value is None:
+        raise Gone
+    return value

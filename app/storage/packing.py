@@ -1,8 +1,8 @@
 """The stored form of a parsed input. Every later release must be able to unpack it.
 
-Format 1 is a JSON header and one run of bytes for each array or table, cut into chunks that are compressed one by
-one with Zstandard. An array's bytes are its items in C order, with the NumPy type and the shape in the header; a
-table's are an Arrow IPC file. The header holds every other field as JSON.
+Format 1 is a JSON header and one run of bytes for each array or table, cut into chunks of 4 MiB that are compressed
+one by one with Zstandard. An array's bytes are its items in C order, with the NumPy type and the shape in the header;
+a table's are an Arrow IPC file. The header holds every other field as JSON.
 """
 
 import io
@@ -70,6 +70,19 @@ def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
     values = header["plain"] | dict.fromkeys(header["parts"])
     values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
     return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+
+
+def chunks_of_row(part: dict[str, Any], row: int) -> range:
+    """The positions of the chunks that hold one row of a matrix."""
+    size = part["bytes"] // part["shape"][0]
+    return range(row * size // CHUNK_BYTES * CHUNK_BYTES, (row + 1) * size, CHUNK_BYTES)
+
+
+def unpack_row(part: dict[str, Any], row: int, chunks: Sequence[Chunk]) -> np.ndarray[Any, Any]:
+    """`chunks` are those of `chunks_of_row`, in order."""
+    content = b"".join(zstandard.decompress(chunk.content) for chunk in chunks)
+    n_rows, n_columns = part["shape"]
+    return np.frombuffer(content, part["dtype"], n_columns, row * part["bytes"] // n_rows - chunks[0].position)
 
 
 def compress(content: bytes | memoryview) -> bytes:

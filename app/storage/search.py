@@ -8,7 +8,7 @@ from typing import Any, get_args
 import sqlalchemy as sa
 
 from segfold.app.formats.options import Kind
-from segfold.app.storage.dialects import reading
+from segfold.app.storage.dialects import searching
 from segfold.app.storage.jobs import COLUMNS, STATUSES, JobRow
 from segfold.app.storage.labels import label
 from segfold.app.storage.tables import job_labels, jobs
@@ -48,7 +48,7 @@ def find_jobs(engine: sa.Engine, wanted: JobFilter, limit: int, before: tuple[da
     if before:
         query = query.where(sa.tuple_(created, number) < before)
     query = query.order_by(created.desc(), number.desc()).limit(limit)
-    with reading(engine) as connection:
+    with searching(engine) as connection:
         rows = [row for part in _by_status_and_kind(query, wanted) for row in connection.execute(part)]
     return sorted((JobRow(*row) for row in rows), key=lambda job: (job.created_at, job.number), reverse=True)[:limit]
 

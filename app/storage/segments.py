@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from segfold.app.formats.documents import SegmentedSamples
 from segfold.app.formats.readers.genomes import canonical_build
-from segfold.app.storage.dialects import insert_many, reading
+from segfold.app.storage.dialects import insert_many, searching
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
@@ -56,7 +56,7 @@ def overlapping(
         scan = scan.where(segments.c.number < before)
     scan = scan.order_by(segments.c.number.desc()).limit(limit)
     numbers: list[int] = []
-    with reading(engine) as connection:
+    with searching(engine) as connection:
         for call in set(calls):
             track = _track(project, genome, region.chromosome, call)
             numbers += connection.scalars(scan.where(segments.c.track == track))

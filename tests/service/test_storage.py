@@ -49,6 +49,8 @@ def test_an_input_of_many_chunks_comes_back_bit_for_bit(shared_lab):
     assert_same(inputs.load(shared_lab.engine, "large"), profile)
     without_names = inputs.load(shared_lab.engine, "large", without=["probe_names"])
     assert_same(without_names, dataclasses.replace(profile, probe_names=None))
+    for row, values in enumerate(profile.values):
+        np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "large", row), values, strict=True)
     # Chunks are unpacked in threads, in any order, and none may touch another's bytes.
     assert_same(unpack(Packed(packed.header, packed.chunks[::-1])), profile)
 
