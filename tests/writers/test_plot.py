@@ -38,6 +38,14 @@ def test_three_probes_in_a_million_stay_visible(n_samples):
     assert across.min() > 0.5 and across.max() < 0.55
 
 
+def test_the_map_tells_an_uncalled_chromosome_from_a_neutral_one():
+    def white_pixels(call):
+        cohort = example({f"s{at}": [replace(each, call=call) for each in NO_CALLS] for at in range(MOST_PANELS + 1)})
+        return (imread(io.BytesIO(export("png", *cohort))) == 1).all(axis=2).mean()
+
+    assert white_pixels("not_called") < white_pixels("neutral") / 2
+
+
 def test_a_loss_far_below_the_scale_is_drawn_at_its_edge():
     assert len(columns_in_colour(export("png", *example({"s": MANY_CALLS})), "deep_loss")) > 100
 

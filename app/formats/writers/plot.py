@@ -23,6 +23,8 @@ _COLUMNS = int(_WIDTH * DPI) // 2
 _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
 _COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
+# White would pass for neutral.
+_MAP_COLOURS = CALL_COLOURS | {"not_called": "#d9d9d9"}
 # Bins without coverage lie at -20 and below. Scaling to them would flatten everything else.
 _FLOOR = -5.0
 _EDGE_ABOVE_FLOOR = -2.0
@@ -46,10 +48,10 @@ def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_
             genome.draw(axes)
         build = "" if result.genome == UNKNOWN_GENOME else f", {caption(result.genome)}"
         panels[-1].set_xlabel(genome.label + build)
-        shown = {segment.call for sample in samples for segment in sample.segments} if as_panels else CALL_COLOURS
+        shown = {segment.call for sample in samples for segment in sample.segments}
         keys = [
             Line2D([], [], color=colour, linewidth=3, label=call.replace("_", " "))
-            for call, colour in _COLOURS.items()
+            for call, colour in (_COLOURS if as_panels else _MAP_COLOURS).items()
             if call in shown
         ]
         figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
@@ -105,11 +107,11 @@ def _draw_call_map(axes: Axes, genome: GenomeAxis, samples: list[Segmentation]) 
     """A row for each sample. Where calls share a pixel, the strongest is painted last."""
     n_rows = min(len(samples), _MOST_MAP_ROWS)
     image = np.ones((n_rows, _COLUMNS, 3))
-    calls = [(at, each) for at, sample in enumerate(samples) for each in filter(is_altered, sample.segments)]
-    calls.sort(key=lambda call: abs(call[1].mean))
+    calls = [(at, each) for at, sample in enumerate(samples) for each in sample.segments if each.call in _MAP_COLOURS]
+    calls.sort(key=lambda call: (is_altered(call[1]), abs(call[1].mean)))
     starts, ends = (places * _COLUMNS // genome.length for places in genome.spans([each for _, each in calls]))
     for (at, segment), start, end in zip(calls, starts, ends, strict=True):
-        image[at * n_rows // len(samples), int(start) : int(end) + 1] = to_rgb(CALL_COLOURS[segment.call])
+        image[at * n_rows // len(samples), int(start) : int(end) + 1] = to_rgb(_MAP_COLOURS[segment.call])
     axes.imshow(image, extent=(0, genome.length, len(samples) + 0.5, 0.5), aspect="auto", interpolation="nearest")
     if len(samples) <= _MOST_NAMED_ROWS:
         axes.set_yticks(range(1, len(samples) + 1), [caption(sample.name, 30) for sample in samples], fontsize=7)
