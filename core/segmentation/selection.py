@@ -56,11 +56,15 @@ def minimal_penalty(risk: Floats, shape: Floats, n: int) -> float:
     reasonable = max(int(min(n / (2 * math.log(n + 1)), max(0.75 * len(risk), len(risk) - _HUGE_MODELS))), 1)
     if reasonable >= len(risk):
         return 0.0
-    # For each reasonable dimension, the constant from which it beats every huge one.
-    needed = np.zeros(reasonable)
-    for huge in range(reasonable, len(risk)):
-        needed = np.maximum(needed, (risk[:reasonable] - risk[huge]) / (shape[huge] - shape[:reasonable]))
-    return float(needed.min())
+    # It is the slope of the line that touches both sets of points from below. Tangents drawn from each set to the
+    # other, in turn, reach that line in a few steps, without trying every pair.
+    small, tried = 0, set()
+    while small not in tried:
+        tried.add(small)
+        huge = reasonable + int(((risk[small] - risk[reasonable:]) / (shape[reasonable:] - shape[small])).argmax())
+        needed = (risk[:reasonable] - risk[huge]) / (shape[huge] - shape[:reasonable])
+        small = int(needed.argmin())
+    return max(float(needed[small]), 0.0)
 
 
 def last_bend(contrast: Floats) -> int:

@@ -10,6 +10,7 @@ from segfold.core.segmentation.outliers import clip_to_neighbours
 from segfold.core.segmentation.pruning import prune, refit
 from segfold.core.segmentation.scan import propose_events
 from segfold.core.segmentation.screening import haar_peaks
+from segfold.core.segmentation.selection import minimal_penalty
 from segfold.core.segmentation.sums import running_sums, split_gain
 from segfold.core.segmentation.waves import OF_MEAN, measure_waves
 
@@ -98,3 +99,16 @@ def test_waves_are_measured_at_their_true_size_and_events_do_not_count():
         assert waves[octave, OF_MEAN] == pytest.approx(
             wave[: n >> 8 << 8].reshape(-1, 2**octave).mean(1).var(), rel=0.4
         )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_minimal_penalty_is_the_least_at_which_some_reasonable_model_beats_every_huge_one(seed):
+    n, n_reasonable = 10_000, 75
+    risk = np.random.default_rng(seed).exponential(size=100) ** (1 + seed % 3)
+    risk = risk.cumsum()[::-1] if seed % 2 else risk
+    shape = np.sqrt(np.arange(1, 101))
+    needed = [
+        max(0, *((risk[small] - risk[huge]) / (shape[huge] - shape[small]) for huge in range(n_reasonable, 100)))
+        for small in range(n_reasonable)
+    ]
+    assert minimal_penalty(risk, shape, n) == pytest.approx(min(needed))
