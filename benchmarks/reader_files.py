@@ -1,4 +1,4 @@
-"""Simulated files in each input format. Each function takes the number of rows and gives the file."""
+"""Simulated files in each input format. A format's function takes the number of rows and gives the file."""
 
 import gzip
 from dataclasses import dataclass, replace
@@ -15,6 +15,12 @@ class InputFile:
     content: bytes
     peer: dict
     probe_map: bytes | None = None
+
+
+def genome_table(genome, sample="log2ratio"):
+    """A simulated genome as a plain table."""
+    columns = {"chromosome": genome.chromosomes, "position": genome.positions, sample: genome.values}
+    return pl.DataFrame(columns).write_csv(separator="\t").encode()
 
 
 def probes(n):

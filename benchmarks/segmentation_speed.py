@@ -48,6 +48,24 @@ def growth(seed):
     print_table(["Time and peak memory a probe", *(f"{probes:,}" for probes in sizes)], rows.values())
 
 
+def awkward_noise(seed):
+    """One chromosome of values that no array gives, where a search is likeliest to turn quadratic."""
+    rng = np.random.default_rng(seed)
+    kinds = {
+        "heavy tails": rng.standard_cauchy,
+        "random walk": lambda n: rng.normal(size=n).cumsum(),
+        "slow waves": lambda n: np.sin(np.arange(n) / 50) + rng.normal(0, 0.05, n),
+        "noise-free ramp": lambda n: np.linspace(0, 1, n),
+        "a step every 7 probes": lambda n: np.arange(n) // 7 % 2 + rng.normal(0, 0.01, n),
+        "whole numbers": lambda n: rng.normal(0, 0.3, n).round(),
+        "a fifth without coverage": lambda n: np.where(rng.random(n) < 0.2, -20, rng.normal(0, 0.2, n)),
+        "constant": np.zeros,
+    }
+    sizes = (10_000, 100_000, 1_000_000)
+    rows = [[name, *(cost_per_probe(partial(segment, make(n)), n) for n in sizes)] for name, make in kinds.items()]
+    print_table(["Time and peak memory a probe", *(f"{probes:,}" for probes in sizes)], rows)
+
+
 def batches(seed):
     rows = []
     for samples, probes in ((1, 1_500_000), (50, 30_000), (500, 3000)):
@@ -59,4 +77,4 @@ def batches(seed):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {"peers": against_peers, "growth": growth, "batches": batches})
+    run_parts(__doc__, {"peers": against_peers, "growth": growth, "noise": awkward_noise, "batches": batches})

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.measure import PEERS, best_seconds, run_process
+from benchmarks.reader_files import genome_table
 from benchmarks.scoring import count_found, cuts_between, cuts_of
 from segfold.core import segment
 
@@ -34,12 +35,6 @@ def _outcome(genome, seconds, cuts):
     return Outcome(seconds, found, len(true) + len(cuts) - 2 * found)
 
 
-def write_genome(genome, path):
-    columns = {"chromosome": genome.chromosomes, "position": genome.positions, "log2ratio": genome.values}
-    pl.DataFrame(columns).write_csv(path, separator="\t")
-    return path
-
-
 def run_segfold(genome, repeats=1, **options):
     results = []
     seconds = best_seconds(
@@ -50,7 +45,8 @@ def run_segfold(genome, repeats=1, **options):
 
 def run_peer(name, genome):
     with tempfile.TemporaryDirectory() as folder:
-        source, target = write_genome(genome, Path(folder, "probes.tsv")), Path(folder, "out.seg")
+        source, target = Path(folder, "probes.tsv"), Path(folder, "out.seg")
+        source.write_bytes(genome_table(genome))
         seconds = float(run_process([*COMMANDS[name], source, target]).stdout)
         segments = pl.read_csv(target, separator="\t", infer_schema=False)
     # R writes 100000 as 1e+05.

@@ -3,14 +3,14 @@
 The peer of the table writer is polars' own, which does nothing to keep text from becoming a formula.
 """
 
-import argparse
 import tempfile
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from benchmarks.measure import best_seconds, print_table
+from benchmarks.measure import best_seconds, print_table, run_parts
+from benchmarks.reader_files import genome_table
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.formats.datasets import Source
 from segfold.app.formats.writers.tsv import write_tsv
@@ -34,9 +34,8 @@ def milliseconds(write, repeats=2):
 
 def segmented(n_probes, n_events, seed):
     genome = simulate_genome(n_probes, seed, n_events=n_events)
-    table = pl.DataFrame({"chromosome": genome.chromosomes, "position": genome.positions, "log2ratio": genome.values})
     options = SEGMENTATION.options()
-    profile = SEGMENTATION.read(Source(table.write_csv(separator="\t").encode()), options, None)
+    profile = SEGMENTATION.read(Source(genome_table(genome)), options, None)
     return SEGMENTATION.run(profile, options, Monitor()), lambda: profile
 
 
@@ -73,14 +72,5 @@ def time_tables(seed):
     print_table(["Table of 4 columns", "Rows", "segfold (ms)", "polars (ms)"], rows)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=np.random.default_rng().integers(10**6))
-    seed = parser.parse_args().seed
-    print(f"Seed {seed}")
-    time_exports(seed)
-    time_tables(seed)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {"exports": time_exports, "tables": time_tables})

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from benchmarks.measure import best_seconds
+from benchmarks.reader_files import genome_table
 from segfold.core.segmentation.simulation import simulate_genome
 from tests.service.processes import children_of, eventually
 
@@ -20,8 +20,7 @@ STREAM_JOBS = 5000
 @cache
 def array_file(n_probes, seed):
     genome = simulate_genome(n_probes, seed, n_events=10 if n_probes < 20_000 else 40)
-    columns = {"chromosome": genome.chromosomes, "position": genome.positions, f"S{seed}": genome.values}
-    return pl.DataFrame(columns).write_csv(separator="\t", float_precision=4).encode()
+    return genome_table(genome, f"S{seed}")
 
 
 def post(http, content, wait, **fields):
