@@ -45,7 +45,10 @@ def in_memory(kind, file, options, export):
 
 def by_command_line(folder, kind, file, options, export):
     (folder / "input").write_bytes(file.content)
-    flags = [f"--no-{name}" if value is False else f"--{name}={value}" for name, value in options.items()]
+    flags = [
+        f"--{'' if value else 'no-'}{name}" if isinstance(value, bool) else f"--{name}={value}"
+        for name, value in options.items()
+    ]
     if file.probe_map:
         (folder / "map").write_bytes(file.probe_map)
         flags.append(f"--probe-map={folder / 'map'}")
@@ -88,6 +91,8 @@ def methods(seed):
     with timer("Method") as time_all:
         profiles = three_sizes(simulated("profile", seed), 180_000)
         time_all("default", "segmentation", profiles)
+        short = three_sizes(simulated("profile", seed), 6000)
+        time_all("exact=true, up to 60,000 probes", "segmentation", short, {"exact": True})
         for option, names in (("criterion", CriterionName), ("selection", SelectionName)):
             for name in get_args(names):
                 time_all(f"confirm=false {option}={name}", "segmentation", profiles, {"confirm": False, option: name})
