@@ -152,7 +152,7 @@ def _present(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _upload(file: File) -> tuple[str, bytes]:
-    """The file is read once, so that every try sends the same bytes."""
+def _upload(file: File) -> tuple[str, BinaryIO]:
+    """The file is read once, so that every try sends the same bytes. httpx is quadratic in them unless it streams."""
     source = file if isinstance(file, Source) else Source(Path(file).read_bytes(), Path(file).name)
-    return source.name or "sample", source.content
+    return source.name or "sample", io.BytesIO(source.content)

@@ -56,7 +56,7 @@ def by_command_line(folder, kind, file, options, export):
 
 
 def over_http(http, kind, file, options, export):
-    files = {"file": file.content} | ({"probe_map": file.probe_map} if file.probe_map else {})
+    files = {"file": BytesIO(file.content)} | ({"probe_map": BytesIO(file.probe_map)} if file.probe_map else {})
     job = http.post(KINDS[kind][1], params={"wait": 120}, files=files, data=options).raise_for_status().json()
     http.get(job["links"]["result"], params={"format": export}).raise_for_status()
 

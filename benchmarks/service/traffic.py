@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,8 @@ def array_file(n_probes, seed):
 
 
 def post(http, content, wait, **fields):
-    response = http.post("/v1/segmentations", params={"wait": wait}, files={"file": ("a.tsv", content)}, data=fields)
+    files = {"file": ("a.tsv", BytesIO(content))}
+    response = http.post("/v1/segmentations", params={"wait": wait}, files=files, data=fields)
     return response.raise_for_status().json()
 
 
