@@ -12,7 +12,7 @@ from segfold.app.formats.readers.coordinates import Coordinates
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import canonical_build, sex_chromosome_numbers
 from segfold.app.formats.readers.logarithms import to_log2
-from segfold.app.formats.readers.numbers import Complaint
+from segfold.app.formats.readers.numbers import FEWEST_TO_JUDGE, Complaint
 from segfold.app.formats.readers.ordering import in_order
 from segfold.app.formats.readers.probes import Probes
 from segfold.app.formats.readers.scales import find_scale
@@ -23,7 +23,6 @@ from segfold.core.chromosomes import bare_name, natural_key
 from segfold.core.errors import InputError
 
 _NO_PLACE = "no chromosome or position"
-_FEWEST_TO_JUDGE = 20
 
 
 def assemble(
@@ -94,7 +93,7 @@ def _drop(keep: Flags, unusable: dict[str, Flags], report: InputReport) -> Flags
 
 def _refuse_mostly_unplaced(n_unplaced: int, n_placed: int) -> None:
     """What is left of such a table would pass for a normal genome."""
-    if n_unplaced > max(2 * n_placed, _FEWEST_TO_JUDGE):
+    if n_unplaced > max(2 * n_placed, FEWEST_TO_JUDGE):
         raise InputError(
             f"{n_unplaced:,} rows have {_NO_PLACE}, and only {n_placed:,} have both. "
             "If cells were merged, fill in every row. Otherwise remove those rows."

@@ -14,7 +14,7 @@ from segfold.app.formats.readers.categories import Codes, encode
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.genomes import tidy_label
 from segfold.app.formats.readers.loci import counts_from_zero, split_loci
-from segfold.app.formats.readers.numbers import Complaint, plain_integers
+from segfold.app.formats.readers.numbers import FEWEST_TO_JUDGE, Complaint, plain_integers
 from segfold.app.formats.readers.roles import CoordinateColumns
 from segfold.app.formats.readers.table import Table
 from segfold.core.arrays import Flags, Floats, Integers
@@ -26,7 +26,6 @@ Bounds = Sequence[Floats | Integers]
 
 _BASES = {"bp": 1, "kb": 10**3, "mb": 10**6}
 _LONGEST_CHROMOSOME = 10**9
-_FEWEST_TO_JUDGE = 20
 _NO_LABEL = re.compile(r"(?i) |^inf(inity)?$|^-")
 
 
@@ -102,7 +101,7 @@ def place(
     if (is_nowhere := np.array([bare_name(label) in nowhere for label in labels])).any():
         starts[is_nowhere[codes]] = -1
     if ends is not None and (backwards := (ends < starts) & (ends > 0)).any():
-        if np.count_nonzero(backwards & (2 * ends < starts)) > max(len(ends) // 2, _FEWEST_TO_JUDGE):
+        if np.count_nonzero(backwards & (2 * ends < starts)) > max(len(ends) // 2, FEWEST_TO_JUDGE):
             problem = "most ends lie far before their starts. If the column holds lengths, set `end_column=none`"
             raise complain(int(np.argmax(backwards)), columns[1], problem, "end_column")
         starts[backwards], ends[backwards] = ends[backwards], starts[backwards]

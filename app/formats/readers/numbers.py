@@ -15,6 +15,8 @@ _SPREADSHEET_ERRORS = "#n/a #num! #div/0! #value! #ref! #null! #name? #nv"
 MISSING = frozenset(
     f"na n/a n.a. nan -nan null none nd <na> missing . - -- --- – — ? {_SPREADSHEET_ERRORS}".split()
 ) | {""}
+# Fewer rows than this say too little about what a column holds.
+FEWEST_TO_JUDGE = 20
 # The lazy engine works on every core, which repays its start only on long columns.
 LONG_COLUMN = 50_000
 

@@ -11,7 +11,7 @@ from segfold.app.formats.messages import listed, quoted, tidy_name
 from segfold.app.formats.options import ProfileReadOptions
 from segfold.app.formats.readers import limits, vocabulary
 from segfold.app.formats.readers.dialects import Dialect
-from segfold.app.formats.readers.numbers import MISSING, holds_numbers
+from segfold.app.formats.readers.numbers import FEWEST_TO_JUDGE, MISSING, holds_numbers
 from segfold.app.formats.readers.roles import COORDINATE_ROLES
 from segfold.app.formats.readers.table import Table
 from segfold.core.arrays import Floats
@@ -21,7 +21,6 @@ _SUFFIXES = re.compile(
     r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp))+$"
 )
 _NEGATIVE_FRACTION = re.compile(r"[-−]\d*[.,]\d*[1-9]")
-_FEWEST_TO_JUDGE = 20
 
 
 def split_names(wanted: list[str], known: Collection[str]) -> list[str]:
@@ -100,7 +99,7 @@ def numeric_columns(table: Table, frame: pl.DataFrame, names: list[str]) -> list
 
 def measured_rows(values: Floats) -> list[int]:
     """Beside log-ratios, whole numbers are counts, flags or calls, and numbers that fill 0 to 1 are frequencies."""
-    if len(values) == 1 or values.shape[1] < _FEWEST_TO_JUDGE:
+    if len(values) == 1 or values.shape[1] < FEWEST_TO_JUDGE:
         return list(range(len(values)))
     lowest, highest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
     fractional = np.array([(row[:100] > np.floor(row[:100])).any() or (row > np.floor(row)).any() for row in values])

@@ -8,12 +8,12 @@ from segfold.app.formats.messages import listed, quoted
 from segfold.app.formats.options import Scale
 from segfold.app.formats.readers.dialects import Dialect
 from segfold.app.formats.readers.logarithms import LOG2_FACTORS, NEUTRAL_LEVELS
+from segfold.app.formats.readers.numbers import FEWEST_TO_JUDGE
 from segfold.app.formats.report import InputReport
 from segfold.core.arrays import Floats
 from segfold.core.chromosomes import MOST_OF_A_GENOME
 from segfold.core.errors import InputError
 
-_FEWEST_TO_JUDGE = 20
 _CHOICES = "Say which with `scale`: log2, log10, ln, ratio or copy_number."
 
 
@@ -32,13 +32,13 @@ def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dia
         )
     name_says = named.pop() if len(named) == 1 else None
     # A genome's log-ratios straddle 0. Those of one region need not.
-    is_genome = n_chromosomes >= MOST_OF_A_GENOME and values.shape[1] >= _FEWEST_TO_JUDGE
+    is_genome = n_chromosomes >= MOST_OF_A_GENOME and values.shape[1] >= FEWEST_TO_JUDGE
     unlike_logarithms = is_genome and np.fmin.reduce(values, axis=None) > 0
     if name_says and name_says in LOG2_FACTORS:
         if unlike_logarithms:
             notes.append(f"No value is negative, though the heading says {name_says}. If they are linear, set `scale`.")
         return name_says
-    judged = values.shape[1] >= _FEWEST_TO_JUDGE or name_says is not None or dialect.all_are_samples
+    judged = values.shape[1] >= FEWEST_TO_JUDGE or name_says is not None or dialect.all_are_samples
     seen = [_scale_seen(row, name, name_says) if judged else "log2" for row, name in zip(values, samples, strict=True)]
     scales = set(seen) - {None}
     if "log2" in scales and len(scales) > 1:
