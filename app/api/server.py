@@ -38,36 +38,43 @@ class _Server(uvicorn.Server):
 
 def serve(host: str, port: int, worker: InnerWorker | None) -> None:
     """Serve until SIGTERM or SIGINT."""
-    with running_service() as service, _bind(service, host, port) as listener:
-        log.info("Using the database %s", describe_database(service.engine))
-        if worker:
-            worker.nudge()
-        app = create_app(service)
-        warm_up_readers()
-        config = uvicorn.Config(
-            app,
-            log_config=None,
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            server_header=False,
-            # Longer than clients keep an idle connection, so that none is closed under a request.
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=math.ceil(service.settings.shutdown_seconds),
-        )
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        server = _Server(config, url, app.state.context.waiting_room)
-        with worker.supervised(service.job_queued, service.job_ended) if worker else nullcontext():
-            # uvicorn raises the signal again when it has stopped, which must not end the process before the worker's.
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, server.handle_exit)
-            server.run([listener])
+    with running_service() as service:
+        if not is_loopback(host) and not access.any_key_exists(service.engine):
+            raise InputError(
+                f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create"
+            )
+        with _bind(host, port) as listener:
+            _serve_on(listener, host, service, worker)
 
 
-def _bind(service: Service, host: str, port: int) -> socket.socket:
+def _serve_on(listener: socket.socket, host: str, service: Service, worker: InnerWorker | None) -> None:
+    log.info("Using the database %s", describe_database(service.engine))
+    if worker:
+        worker.nudge()
+    app = create_app(service)
+    warm_up_readers()
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        # Longer than clients keep an idle connection, so that none is closed under a request.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=math.ceil(service.settings.shutdown_seconds),
+    )
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    server = _Server(config, url, app.state.context.waiting_room)
+    with worker.supervised(service.job_queued, service.job_ended) if worker else nullcontext():
+        # uvicorn raises the signal again when it has stopped, which must not end the process before the worker's.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, server.handle_exit)
+        server.run([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
     """Early, so that a port in use is reported before the engine is compiled."""
-    if not is_loopback(host) and not access.any_key_exists(service.engine):
-        raise InputError(f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create")
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:

@@ -49,11 +49,8 @@ def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tup
     ]
     figures = zip(names, *(column.tolist() for column in columns), strict=True)
     segments = [Segment(*row, *verdict) for row, verdict in zip(figures, verdicts, strict=True)]
-    return (
-        segments,
-        shift,
-        warnings + _sex_warnings([segments[at] for rows in members.values() for at in rows], settings),
-    )
+    warnings += _sex_warnings([each for each in segments if each.chromosome in members], settings)
+    return segments, shift, warnings
 
 
 def _shift(
