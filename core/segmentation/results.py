@@ -1,6 +1,6 @@
 """What a segmentation reports. Coordinates are 1-based and inclusive; levels are log2 ratios after centring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Call = Literal["deep_loss", "loss", "neutral", "gain", "amplification", "not_called"]
@@ -35,6 +35,21 @@ class Breakpoint:
     interval_start: int
     interval_end: int
     jump: float
+    z: float
+
+
+@dataclass(slots=True)
+class Outlier:
+    """Probes that lie far from their surroundings, but are too few to be told from a technical fault.
+
+    `value` is their log2 ratio, and `z` their signed distance from the surroundings in standard deviations.
+    """
+
+    chromosome: str
+    start: int
+    end: int
+    n_probes: int
+    value: float
     z: float
 
 
@@ -79,3 +94,4 @@ class Segmentation:
     breakpoints: list[Breakpoint]
     chromosomes: list[ChromosomeFit]
     warnings: list[str]
+    outliers: list[Outlier] = field(default_factory=list)
