@@ -23,7 +23,7 @@ def best_cost(argv):
 
 def simulated(folder, size):
     path = folder / f"{size}-probes.tsv"
-    run_process([SEGFOLD, "simulate", "--size", size, "--seed", random.randrange(10**6), "-o", path])
+    run_process([SEGFOLD, "simulate", "--noise", "wavy", "--size", size, "--seed", random.randrange(10**6), "-o", path])
     return path
 
 

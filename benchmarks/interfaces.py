@@ -31,7 +31,8 @@ SMALL = 2000
 
 def simulated(what, seed):
     def make(n):
-        return InputFile(run_process([SEGFOLD, "simulate", what, "--size", n, "--seed", seed]).stdout.encode(), {})
+        command = [SEGFOLD, "simulate", what, "--noise", "wavy", "--size", n, "--seed", seed]
+        return InputFile(run_process(command).stdout.encode(), {})
 
     return make
 

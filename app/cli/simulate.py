@@ -10,7 +10,7 @@ from segfold.app.cli.files import STANDARD_STREAM, OutputFile, check_output, is_
 from segfold.app.cli.messages import UsageError, say
 from segfold.app.cli.progress import watch
 
-Noise = Literal["wavy", "hetero", "plain"]
+Noise = Literal["realistic", "wavy", "hetero", "plain"]
 # The columns of each file. The input comes under "", and each truth under the word that its name gains.
 Tables = dict[str, dict[str, Any]]
 
@@ -25,7 +25,7 @@ def simulate(
         typer.Option("--size", "-n", min=1, max=100_000_000, help="Rows: by default 60,000 probes or 10,000 values."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same files.")] = 1,
-    noise: Annotated[Noise, typer.Option(help="A profile's noise; wavy is most like a real array.")] = "wavy",
+    noise: Annotated[Noise, typer.Option(help="A profile's noise, from the hardest to the easiest.")] = "realistic",
     events: Annotated[int, typer.Option(min=0, max=100_000, help="A profile's gains and losses; 0 is normal.")] = 40,
     pi0: Annotated[float, typer.Option(min=0, max=1, help="The share of p-values whose null is true.")] = 0.8,
 ) -> None:
