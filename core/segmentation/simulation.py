@@ -178,7 +178,7 @@ def _noise(levels: Floats, kind: Noise, rng: np.random.Generator) -> Floats:
 
 def _own_noise(n: int, rng: np.random.Generator) -> Floats:
     """What each probe has alone: heavy tails, the lower one heavier."""
-    noise = rng.standard_t(_DEGREES_OF_FREEDOM, n) * np.sqrt(1 - 2 / _DEGREES_OF_FREEDOM)
+    noise: Floats = rng.standard_t(_DEGREES_OF_FREEDOM, n) * np.sqrt(1 - 2 / _DEGREES_OF_FREEDOM)
     failed = rng.random(n) < _FAILED_SHARE
     noise[failed] -= rng.exponential(_FAILED_DROP, np.count_nonzero(failed))
     return _PROBE_NOISE * noise
