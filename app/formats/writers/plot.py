@@ -49,6 +49,8 @@ def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_
         build = "" if result.genome == UNKNOWN_GENOME else f", {caption(result.genome)}"
         panels[-1].set_xlabel(genome.label + build)
         shown = {segment.call for sample in samples for segment in sample.segments}
+        if not as_panels and not all(sample.segments for sample in samples):
+            shown.add("not_called")
         keys = [
             Line2D([], [], color=colour, linewidth=3, label=call.replace("_", " "))
             for call, colour in (_COLOURS if as_panels else _MAP_COLOURS).items()
@@ -80,6 +82,8 @@ def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: F
     margin = 0.03 * (high - low)
     axes.set(ylim=(low - margin, high + margin), ylabel="log2 ratio")
     axes.set_title(caption(sample.name))
+    if not sample.segments:
+        axes.text(0.5, 0.75, "Not assessed: no usable value", transform=axes.transAxes, ha="center")
 
 
 def _scale(sample: Segmentation, values: Floats) -> tuple[float, float]:
@@ -90,14 +94,14 @@ def _scale(sample: Segmentation, values: Floats) -> tuple[float, float]:
         each.mean if each.mean > _FLOOR and each.call != "not_called" else max(each.mean, _EDGE_ABOVE_FLOOR)
         for each in sample.segments
     ]
-    return min(-1.0, bulk[0], min(levels) - 0.3), max(1.0, bulk[1], max(levels) + 0.3)
+    return min(-1.0, bulk[0], min(levels, default=0) - 0.3), max(1.0, bulk[1], max(levels, default=0) + 0.3)
 
 
 def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
     """A dot that stands for a crowd of probes is darker."""
     kept, counts = thin(places, values, _COLUMNS)
     shades = np.digitize(counts, [3, 20])
-    size = float(np.interp(np.log10(len(values)), [2, 3.5, 5.5], [4, 2.4, 1.6]))
+    size = float(np.interp(np.log10(max(len(values), 1)), [2, 3.5, 5.5], [4, 2.4, 1.6]))
     for shade, grey in enumerate(["#bcbcbc", "#b0b0b0", "#a0a0a0"]):
         dots = kept[shades == shade]
         axes.plot(places[dots], values[dots], "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
@@ -107,6 +111,8 @@ def _draw_call_map(axes: Axes, genome: GenomeAxis, samples: list[Segmentation]) 
     """A row for each sample. Where calls share a pixel, the strongest is painted last."""
     n_rows = min(len(samples), _MOST_MAP_ROWS)
     image = np.ones((n_rows, _COLUMNS, 3))
+    empty_rows = [at * n_rows // len(samples) for at, sample in enumerate(samples) if not sample.segments]
+    image[empty_rows] = to_rgb(_MAP_COLOURS["not_called"])
     calls = [(at, each) for at, sample in enumerate(samples) for each in sample.segments if each.call in _MAP_COLOURS]
     calls.sort(key=lambda call: (is_altered(call[1]), abs(call[1].mean)))
     starts, ends = (places * _COLUMNS // genome.length for places in genome.spans([each for _, each in calls]))
