@@ -12,9 +12,11 @@ from segfold.core.errors import InputError
 
 if TYPE_CHECKING:
     from segfold.app.formats.documents import Result
+    from segfold.core.segmentation.results import Segmentation
 
 FAILED = 1
 BAD_USAGE = 2
+_MOST_OUTLIERS_NAMED = 3
 
 # Backticks hold values as well as options. Each command adds the names of its own options here.
 OPTION_NAMES = {"format", "probe_map", "sample"}
@@ -42,7 +44,7 @@ def warn(message: str) -> None:
 
 
 def comment_on(result: Result, format_name: str) -> None:
-    """Say what the output has no place for: how the input was taken, the warnings, and π₀ beside its q-values."""
+    """Say what the output has no place for: how the input was taken, outliers, warnings, and π₀ beside q-values."""
     from segfold.app.formats.pi0_documents import Pi0Findings
 
     for note in result.input.notes:
@@ -51,6 +53,7 @@ def comment_on(result: Result, format_name: str) -> None:
         say(f"note: {count:,} of {result.input.n_rows:,} rows left out: {reason}")
     if isinstance(result, Pi0Findings) and (format_name != "json" or sys.stderr.isatty()):
         say(f"π₀ = {result.pi0:.4f}; {result.n_rejected:,} of {result.m:,} rejected at FDR {result.fdr_level:g}")
+    _note_outliers(getattr(result, "samples", []))
     for warning in getattr(result, "warnings", []):
         warn(warning)
     concerned: dict[str, list[str]] = {}
@@ -59,6 +62,21 @@ def comment_on(result: Result, format_name: str) -> None:
             concerned.setdefault(warning, []).append(sample.name)
     for warning, names in concerned.items():
         warn(f"{', '.join(names)}: {warning}")
+
+
+def _note_outliers(samples: list[Segmentation]) -> None:
+    """One line however many samples there are, with the most extreme first."""
+    found = [(sample.name, outlier) for sample in samples for outlier in sample.outliers]
+    if not found:
+        return
+    found.sort(key=lambda each: -abs(each[1].z))
+    places = [
+        f"{each.chromosome}:{each.start}-{each.end} (log2 {each.value:+.2f}{f' in {name}' if len(samples) > 1 else ''})"
+        for name, each in found[:_MOST_OUTLIERS_NAMED]
+    ]
+    n_more = len(found) - len(places)
+    rest = f" and {n_more:,} more, which the formats json and xlsx list" if n_more else ""
+    say(f"note: large outliers, of too few probes to call: {', '.join(places)}{rest}")
 
 
 def report_failure(error: Exception) -> int:

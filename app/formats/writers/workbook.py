@@ -10,7 +10,7 @@ import polars as pl
 
 from segfold.app.formats.documents import Result, SegmentedSamples
 from segfold.app.formats.writers.xlsx import EXCEL_CHARACTERS, write_xlsx
-from segfold.core.segmentation.results import Breakpoint, Segment
+from segfold.core.segmentation.results import Breakpoint, Outlier, Segment
 
 
 def write_workbook(result: SegmentedSamples, out: BinaryIO) -> None:
@@ -23,6 +23,7 @@ def write_workbook(result: SegmentedSamples, out: BinaryIO) -> None:
     sheets = {
         "Segments": _records(Segment, [(sample.name, sample.segments) for sample in result.samples]),
         "Breakpoints": _records(Breakpoint, [(sample.name, sample.breakpoints) for sample in result.samples]),
+        "Outliers": _records(Outlier, [(sample.name, sample.outliers) for sample in result.samples]),
         "Samples": pl.DataFrame(summaries, infer_schema_length=None),
         "About": about_sheet(result),
     }
@@ -45,7 +46,9 @@ def _flattened(document: dict[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield prefix + key, text[:EXCEL_CHARACTERS]
 
 
-def _records(kind: type[Segment | Breakpoint], samples: Sequence[tuple[str, Sequence[object]]]) -> pl.DataFrame:
+def _records(
+    kind: type[Segment | Breakpoint | Outlier], samples: Sequence[tuple[str, Sequence[object]]]
+) -> pl.DataFrame:
     columns = [field.name for field in fields(kind)]
     cells = attrgetter(*columns)
     rows = [(name, *cells(record)) for name, records in samples for record in records]

@@ -27,6 +27,7 @@ export function placedSegments(sample, genome) {
 
 /** Says where there can be no call, lest the lack of one be read as normal. */
 export function unassessedText({ segments }) {
+  if (!segments.length) return "Not assessed for gains and losses: the whole sample.";
   const names = [...Map.groupBy(segments, ({ chromosome }) => chromosome)]
     .filter(([, own]) => own.some(isUncalled))
     .map(([name, own]) => (own.every(isUncalled) ? "" : "part of ") + prefixed(name));

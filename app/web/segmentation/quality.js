@@ -15,6 +15,12 @@ export const QUALITY = [
   figure("Noise (DLRS)", ({ qc }) => qc.dlrs, decimals, "Derivative log-ratio spread: the noise from probe to probe."),
   figure("Waves", ({ qc }) => qc.wave_level, decimals, "The standard deviation of the slow waves."),
   figure("Outliers", ({ qc }) => qc.n_outliers, whole, "Lone probes far from their neighbours."),
+  figure(
+    "Large outliers",
+    (sample) => sample.outliers?.length,
+    (count) => (count == null ? "–" : whole(count)),
+    "Large events of one or two probes that were not called. The 100 most extreme are listed.",
+  ),
   figure("Missing", ({ qc }) => qc.n_missing, whole, "Probes with no usable value."),
   figure("Centring", (sample) => sample.shift, signed, "The neutral level, which was subtracted from the values."),
 ];

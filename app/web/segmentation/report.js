@@ -9,6 +9,7 @@ import { plainTable } from "../common/table.js";
 import { jobName } from "../jobs/actions.js";
 import { figures, methodFacts } from "../results/frame.js";
 import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf, unassessedText } from "./calls.js";
+import { printedOutliers } from "./outliers.js";
 import { qualityOf } from "./quality.js";
 
 const MOST_CALLS = 80;
@@ -22,7 +23,7 @@ const COLUMNS = [
 
 export async function show(main, { job, result, sample, signal }) {
   document.title = `${sample.name} · segfold report`;
-  const plot = sample.segments.length > 0 && (await plotImage(job, sample, signal));
+  const plot = await plotImage(job, sample, signal);
   const calls = el("section.report-calls");
   const about = [jobName(job), job.reference, `genome ${result.genome}`, `analysed ${moment(job.finished_at)}`];
   const sheet = el(
@@ -50,8 +51,9 @@ export async function show(main, { job, result, sample, signal }) {
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
   const unassessed = unassessedText(sample);
+  const outliers = printedOutliers(sample);
   for (let room = MOST_CALLS; room >= 0; room -= 2) {
-    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), unassessed));
+    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), unassessed), outliers);
     if (sheet.scrollHeight <= sheet.clientHeight) break;
   }
 }

@@ -10,6 +10,7 @@ import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
 import { callLegend, CALLS, isUncalled, placedSegments, unassessedText } from "./calls.js";
 import { curveCard } from "./curve.js";
+import { outlierTable } from "./outliers.js";
 import { profilePlot } from "./profile-plot.js";
 import { qualityOf } from "./quality.js";
 import { segmentTable } from "./segment-table.js";
@@ -26,20 +27,25 @@ export function show(main, context) {
     notices("warning", sample.warnings),
     readingNotes(result.input),
     figures(qualityOf(sample)),
-    sample.segments.length > 0 && explorer(context),
+    sample.segments.length > 0 ? explorer(context) : nothingToPlot(),
     exportBar(job, isOneOfMany ? sample.name : null),
     provenance(job, result),
   );
 }
 
-/** The plot, the table and the curve, which all follow one view. */
+function nothingToPlot() {
+  return el("section.card", { "aria-label": "Genome" }, el("p", "This sample has no usable value to plot or to call."));
+}
+
+/** The plot, the tables and the curve, which all follow one view. */
 function explorer(context) {
   const { job, sample, address, signal } = context;
   const genome = new Genome([sample]);
   const segments = placedSegments(sample, genome);
   const viewport = new Viewport(context, genome, showView);
   const plot = profilePlot(viewport, sample, segments, { onPick: select, signal });
-  const table = segmentTable(segments, viewport, zoomTo);
+  const table = segmentTable(segments, viewport, chooseSegment);
+  const outliers = outlierTable(sample, genome, chooseOutlier);
   const curve = curveCard(context, segments, viewport);
   const caption = el("span.muted.small", { role: "status" }, "Loading the probes…");
 
@@ -58,15 +64,27 @@ function explorer(context) {
 
   function select(segment) {
     table.select(segment);
+    outliers.select(null);
     plot.set({ selected: segment });
   }
 
-  function zoomTo(segment) {
-    const chromosome = genome.named(segment.chromosome);
-    const spacing = lengthOf(genome.whole) / sample.n_probes;
-    const flank = Math.max(lengthOf(segment), FLANKING_PROBES * spacing);
+  function chooseSegment(segment) {
     select(segment);
-    viewport.show(around((segment.low + segment.high) / 2, lengthOf(segment) + 2 * flank, chromosome));
+    zoomTo(segment);
+  }
+
+  function chooseOutlier(outlier) {
+    table.select(null);
+    outliers.select(outlier);
+    plot.set({ selected: outlier });
+    zoomTo(outlier);
+  }
+
+  function zoomTo(span) {
+    const chromosome = genome.named(span.chromosome);
+    const spacing = lengthOf(genome.whole) / sample.n_probes;
+    const flank = Math.max(lengthOf(span), FLANKING_PROBES * spacing);
+    viewport.show(around((span.low + span.high) / 2, lengthOf(span) + 2 * flank, chromosome));
     plot.element.closest("section").scrollIntoView({ block: "nearest" });
   }
 
@@ -89,6 +107,7 @@ function explorer(context) {
       unassessedNote(context),
     ),
     el("div.table-and-curve", table.element, curve.element),
+    outliers.element,
   ];
 }
 
