@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := .peers/.installed
-BENCHMARKS ?= segmentation_speed segmentation_accuracy pi0_speed command_line first_start interfaces readers writers \
-	service page
+BENCHMARKS ?= segmentation_speed segmentation_accuracy real_arrays pi0_speed command_line first_start interfaces \
+	readers writers service page
 
 .PHONY: install peers serve test lint bench wheel check-wheel
 

@@ -4,7 +4,6 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from benchmarks.measure import PEERS, best_seconds, run_process
@@ -43,12 +42,18 @@ def run_segfold(genome, repeats=1, **options):
     return _outcome(genome, seconds, cuts_of(results[0]))
 
 
-def run_peer(name, genome):
+def peer_segments(name, genome):
+    """The seconds that a peer took, and its segments in SEG's columns."""
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "probes.tsv"), Path(folder, "out.seg")
         source.write_bytes(genome_table(genome))
         seconds = float(run_process([*COMMANDS[name], source, target]).stdout)
         segments = pl.read_csv(target, separator="\t", infer_schema=False)
     # R writes 100000 as 1e+05.
-    sizes = segments["num.mark"].cast(pl.Float64).to_numpy().astype(np.int64)
-    return _outcome(genome, seconds, cuts_between(segments["chrom"], sizes))
+    whole = pl.col("^(loc.start|loc.end|num.mark)$").cast(pl.Float64).cast(pl.Int64)
+    return seconds, segments.with_columns(whole, pl.col("^seg.mean$").cast(pl.Float64))
+
+
+def run_peer(name, genome):
+    seconds, segments = peer_segments(name, genome)
+    return _outcome(genome, seconds, cuts_between(segments["chrom"], segments["num.mark"].to_numpy()))
