@@ -3,7 +3,10 @@
 import csv
 
 import numpy as np
+import pytest
 
+from benchmarks.real_data import BACKGROUNDS, NOISE_FILES
+from benchmarks.real_scoring import count_calls, score_labels, score_planted, score_trio
 from benchmarks.scoring import count_found
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.formats.datasets import Source
@@ -61,7 +64,42 @@ def test_cdkn2a_and_smad4_are_deep_losses(real_data):
     assert "deep_loss" not in (call_at(sample, "chr8", 93_115_000), call_at(sample, "chr9", 139_400_000))
 
 
-def test_penncnv_offspring_has_its_fifty_probe_loss(real_data):
+def test_no_call_bridges_cdkn2a_and_notch1(real_data):
+    _, [sample] = analyse(real_data / "profiles/cnvkit_amplicon.cnr")
+    [loss] = (one for one in sample.segments if one.chromosome == "chr9" and one.call != "neutral")
+    assert (loss.n_probes, loss.start // 10**5, loss.end // 10**5) == (7, 219, 219)
+
+
+def test_penncnv_offspring_has_its_losses(real_data):
     _, [sample] = analyse(real_data / "profiles/penncnv_offspring.txt.gz")
     [loss] = (one for one in sample.segments if one.chromosome == "3" and one.call != "neutral")
     assert (loss.call, loss.n_probes, loss.start // 10_000) == ("loss", 50, 397)
+    [deletion] = (one for one in sample.segments if one.call == "deep_loss")
+    assert (deletion.chromosome, deletion.start, deletion.n_probes) == ("11", 55_127_597, 11)
+
+
+def test_most_of_penncnvs_calls_in_the_trio_are_found(real_data):
+    recall = score_trio(real_data)
+    assert len(recall.found) >= 8
+    assert len(recall.other) <= 6
+
+
+@pytest.mark.parametrize(
+    ("background", "least_found", "most_other"),
+    [("Illumina", 224, 15), ("wavy Affymetrix", 145, 28), ("wavy Agilent", 185, 100)],
+)
+def test_events_planted_in_real_arrays_are_found(real_data, background, least_found, most_other):
+    recall = score_planted(real_data / BACKGROUNDS[background], seed=1)
+    assert len(recall.found) >= least_found
+    assert len(recall.other) <= most_other
+    assert {event.kind for event in recall.missed} <= {"one copy", "three copies"}
+
+
+def test_breakpoints_agree_with_the_labels_of_experts(real_data):
+    errors = score_labels(real_data)
+    assert errors.false + errors.missed <= 62
+
+
+@pytest.mark.parametrize("name", NOISE_FILES.values())
+def test_noise_that_neighbours_share_gets_no_calls(real_data, name):
+    assert count_calls(real_data / name) <= 1

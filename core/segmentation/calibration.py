@@ -11,50 +11,57 @@ from segfold.core.segmentation.schedule import Schedule
 from segfold.core.segmentation.screening import screen
 from segfold.core.segmentation.waves import measure_waves
 
+# The z² of a candidate, against noise alone: under half of any threshold, so that no confirmable jump is passed over.
 _LENIENT_EVIDENCE = 10.0
-# A jump is plain to see if it has that evidence against waves of this share of the noise, at every scale.
-_STRONG_WAVES = 0.2
+# The z² of a jump that is plain to see. Waves reach 3.5 standard errors too seldom for their loss to bias the table.
+_PLAIN_EVIDENCE = 12.0
+# Windows up to this wide seldom hold a breakpoint, even in a shattered genome, so they can be measured before any is
+# known. They show the noise that neighbours share.
+_NARROW_WINDOW = 8
+# Until wider windows are measured, waves are taken to be as strong as on a poor array: 15% of the noise.
+_STRONG_WAVES = 0.15**2
+# Pseudo-count of breakpoints: even a normal genome has a few variants.
+_USUAL_CUTS = 5
 
 
 def evidence_needed(n_probes: int, n_cuts: int) -> float:
-    """The z² from which a breakpoint is more likely real than not: the rarer they are in this sample, the higher."""
-    return 2.3 * math.log(n_probes / (n_cuts + 5) + 1) + 8
+    """The z² from which a breakpoint is more likely real than not: the rarer they are in this sample, the higher.
+
+    Twice the logarithm is the prior odds against a breakpoint at one probe. The rest pays for choosing the event's
+    height and length, and was set where misses and false calls balance on real arrays.
+    """
+    return 2 * math.log(n_probes / (n_cuts + _USUAL_CUTS) + 1) + 7
 
 
 def calibrate(sums: Floats, bounds: Integers, schedule: Schedule) -> tuple[Floats, float]:
     """The sample's table of waves, and the evidence that its breakpoints need.
 
-    Waves are measured between breakpoints, and breakpoints judged against waves, so the two take turns. Jumps that are
-    plain to see never count as waves: in a complex tumour they would hide further events, and those further ones.
+    Waves are measured between the jumps that are plain to see. Were those counted as waves, they would hide further
+    events in a complex tumour; were weaker ones left out, the waves would pass for events.
     """
-    batches = schedule.over_pieces(lambda batch: _screen_pieces(sums, batch), bounds, 0.1)
-    candidates = np.concatenate([bounds[:1], *batches])
-    pieces = np.searchsorted(candidates, bounds)
-    strong_waves = np.full((64, 2), _STRONG_WAVES**2 * (len(sums) - 1) / sums[-1, 0])
-    plain_to_see = _standing_out(sums, candidates, pieces, strong_waves, _LENIENT_EVIDENCE)
-    edges, n_cuts = candidates, len(plain_to_see) - len(bounds)
-    for _ in range(2):
-        waves = measure_waves(sums, edges)
-        kept = _standing_out(sums, candidates, pieces, waves, evidence_needed(len(sums), n_cuts))
-        edges, n_cuts = np.union1d(plain_to_see, kept), len(kept) - len(bounds)
-    return waves, evidence_needed(len(sums), n_cuts)
+    strong_waves = measure_waves(sums, bounds, _NARROW_WINDOW, _STRONG_WAVES)
+    batches = schedule.over_pieces(lambda batch: _plain_jumps(sums, batch, strong_waves), bounds, 0.1)
+    plain = np.concatenate([bounds[:1], *batches])
+    waves = measure_waves(sums, plain, len(sums), 0.0)
+    needed = evidence_needed(len(sums), len(plain) - len(bounds))
+    return waves, evidence_needed(len(sums), _count_cuts(sums, plain, np.searchsorted(plain, bounds), waves, needed))
 
 
 @kernel
-def _screen_pieces(sums: Floats, bounds: Integers) -> Integers:
-    """The stop of each segment, taking all the variation for noise."""
+def _plain_jumps(sums: Floats, bounds: Integers, strong_waves: Floats) -> Integers:
+    """The stop of each segment between them."""
     stops = []
     for piece in range(len(bounds) - 1):
-        for edge in screen(sums[bounds[piece] : bounds[piece + 1] + 1], _LENIENT_EVIDENCE, 2, 1)[1:]:
-            stops.append(bounds[piece] + edge)
+        candidates = bounds[piece] + screen(sums[bounds[piece] : bounds[piece + 1] + 1], _LENIENT_EVIDENCE, 2, 1)
+        for edge in prune(sums, candidates, strong_waves, _PLAIN_EVIDENCE, 1)[0][1:]:
+            stops.append(edge)
     return np.array(stops)
 
 
 @kernel
-def _standing_out(sums: Floats, edges: Integers, pieces: Integers, waves: Floats, threshold: float) -> Integers:
-    """The edges that survive pruning. `pieces` indexes those that bound the pieces."""
-    kept = [edges[0]]
+def _count_cuts(sums: Floats, edges: Integers, pieces: Integers, waves: Floats, threshold: float) -> int:
+    """How many cuts survive pruning. `pieces` indexes the edges that bound the pieces."""
+    count = 0
     for piece in range(len(pieces) - 1):
-        for edge in prune(sums, edges[pieces[piece] : pieces[piece + 1] + 1], waves, threshold, 1)[0][1:]:
-            kept.append(edge)
-    return np.array(kept)
+        count += len(prune(sums, edges[pieces[piece] : pieces[piece + 1] + 1], waves, threshold, 1)[0]) - 2
+    return count

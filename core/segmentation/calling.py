@@ -5,10 +5,29 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
+from segfold.core.segmentation.measures import Measures
 from segfold.core.segmentation.results import Call
 from segfold.core.segmentation.settings import Settings
 
-_LOCAL_FREEDOM = 30
+# Student's degrees of freedom for a segment of k probes are 10 + 5k²: real noise has heavy tails, which fade quickly as
+# probes are averaged.
+_LEAST_FREEDOM, _FREEDOM_PER_SQUARED_PROBE = 10, 5
+# Windows of all lengths together make about this many distinct tries a probe, at the z of a marginal call.
+_TRIES_PER_PROBE = 4
+# At q = 0.05, one normal genome in 20 would get a call. The first calls of a sample are held to a higher standard,
+# which makes that one in 100, and fades as calls become common.
+_FIRST_CALLS = 4
+
+
+def z_scores(changes: Floats, measures: Measures) -> Floats:
+    """How far each segment is from neutral: by its level, or if that says more, by its height above its neighbours.
+
+    Neighbours share their waves, so a short event's height is known better than its level. It counts for at most twice
+    the segment's own change, or a normal stretch between two losses would be a gain.
+    """
+    height = np.clip(measures.height * np.sign(changes), 0, 2 * np.abs(changes))
+    z: Floats = np.maximum(np.abs(changes) / np.sqrt(measures.variance), height / np.sqrt(measures.height_variance))
+    return z
 
 
 def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> Floats:
@@ -19,17 +38,17 @@ def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> 
     is the false discovery rate. A scan makes about z²/2 distinct tries per end and window, and at most one per probe.
     """
     n = sizes.sum()
-    # Student's correction: the noise of a few probes is known only roughly, and its tails are heavy.
-    freedom = np.minimum(max((n - n_pieces) / 2, 1), _LOCAL_FREEDOM + 10 * sizes)
+    freedom = np.minimum(max((n - n_pieces) / 2, 1), _LEAST_FREEDOM + _FREEDOM_PER_SQUARED_PROBE * sizes**2.0)
     z = np.sqrt(freedom * np.log1p(z**2 / freedom))
     p = np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()])
-    per_end = np.clip(z**2 / 2, 1, sizes)
+    per_end = np.maximum(sizes * z**2 / (2 * sizes + z**2), 1)
     places = np.where(free_ends == 2, n / sizes, n_pieces)
     lengths = np.where(free_ends > 0, max(math.log(n / n_pieces), 1), 1)
-    expected = p * places * lengths * per_end**free_ends
+    expected = p * np.minimum(places * lengths * per_end**free_ends, _TRIES_PER_PROBE * n)
     order = np.argsort(expected, kind="stable")
     q = np.empty(len(z))
-    q[order] = np.minimum.accumulate((expected[order] / np.arange(1, len(z) + 1))[::-1])[::-1]
+    ranks = np.arange(1, len(z) + 1)
+    q[order] = np.minimum.accumulate((expected[order] / ranks * (1 + _FIRST_CALLS / ranks))[::-1])[::-1]
     return np.minimum(q, 1.0)
 
 

@@ -1,36 +1,81 @@
 """Step 3: keep the breakpoints that stand out from the noise and the waves, and look again for short events."""
 
-from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.kernel import kernel
-from segfold.core.segmentation.pruning import marked, prune, refit
-from segfold.core.segmentation.scan import propose_events
+import math
 
-# Most chromosomes are settled after one or two.
-_SECOND_LOOKS = 5
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.kernel import kernel, subroutine
+from segfold.core.segmentation.gaps import stop_at_gaps
+from segfold.core.segmentation.location import gather_scattered_ends, move_to_medians
+from segfold.core.segmentation.pruning import marked, prune, refit
+from segfold.core.segmentation.scan import add_events
+from segfold.core.segmentation.sums import mean_of, usual_variance
+
+# Shares of the threshold. Cuts are refitted between the stages, because a misplaced one understates its jump.
+_STAGES = (0.5, 0.8, 1.0)
+# A short chromosome shows its own noise and waves only roughly, so z follows Student's law. It has a degree of freedom
+# for about every 20 probes, which share their waves, and a few from the rest of the sample.
+_BORROWED_FREEDOM, _PROBES_PER_FREEDOM = 10, 20
+# Student's law would ask a tiny contig of a large sample for more than any event can give.
+_MOST_RAISED = 2.5
+# Probes without DNA read at least this far below the sample's median, in log2 and in standard deviations. One copy
+# in a tetraploid genome reads −2.
+_NO_SIGNAL, _NO_SIGNAL_NOISES = 2.5, 7
 
 
 @kernel
 def confirm_pieces(
-    sums: Floats, bounds: Integers, is_cut: Flags, waves: Floats, threshold: float, shortest: int
+    sums: Floats,
+    unclipped: Floats,
+    origin: float,
+    starts: Integers,
+    bounds: Integers,
+    is_cut: Flags,
+    waves: Floats,
+    needed: float,
+    shortest: int,
 ) -> None:
     """Replace the marks of steps 1 and 2 in `is_cut` with those of the confirmed cuts."""
     for piece in range(len(bounds) - 1):
         start, stop = bounds[piece], bounds[piece + 1]
-        edges, before = marked(is_cut, start, stop), 0
-        for look in range(_SECOND_LOOKS + 1):
-            for edge in edges[1:-1]:
-                is_cut[edge] = False
-            # By stages, refitting between them: a misplaced cut understates its jump.
-            for share in (0.5, 0.8, 1.0):
-                edges, _ = prune(sums, edges, waves, share * threshold, shortest)
-                refit(sums, edges, shortest)
-            edges, _ = prune(sums, edges, waves, threshold, shortest)
-            for edge in edges:
-                is_cut[edge] = True
-            if len(edges) == before or look == _SECOND_LOOKS:
-                break
-            for at in range(len(edges) - 1):
-                propose_events(sums, edges[at], edges[at + 1], waves, 0.75 * threshold, is_cut)
-            before, edges = len(edges), marked(is_cut, start, stop)
-            if len(edges) == before:
-                break
+        freedom = _BORROWED_FREEDOM + (stop - start) / _PROBES_PER_FREEDOM
+        threshold = min(freedom * math.expm1(needed / freedom), _MOST_RAISED * needed)
+        edges = _take_cuts(is_cut, start, stop)
+        for share in _STAGES:
+            edges, _ = prune(sums, edges, waves, share * threshold, shortest)
+            refit(sums, edges, shortest)
+        edges, _ = prune(sums, edges, waves, threshold, shortest)
+        for at in range(len(edges) - 1):
+            is_cut[edges[at]] = True
+            add_events(sums, edges[at], edges[at + 1], waves, threshold, shortest, is_cut)
+
+        edges = _take_cuts(is_cut, start, stop)
+        move_to_medians(sums, edges, waves, shortest)
+        gather_scattered_ends(sums, unclipped, origin, edges)
+        edges, _ = prune(sums, edges, waves, 0.0, shortest)
+        for at in range(1, len(edges) - 1):
+            # A homozygous deletion is one segment, however its probes scatter.
+            left, cut, right = edges[at - 1], edges[at], edges[at + 1]
+            is_cut[cut] = not (_has_no_signal(sums, left, cut) and _has_no_signal(sums, cut, right))
+        stop_at_gaps(sums, starts, marked(is_cut, start, stop), waves, shortest, is_cut)
+
+
+@subroutine
+def _take_cuts(is_cut: Flags, start: int, stop: int) -> Integers:
+    edges = marked(is_cut, start, stop)
+    for edge in edges[1:-1]:
+        is_cut[edge] = False
+    return edges
+
+
+@subroutine
+def _has_no_signal(sums: Floats, start: int, stop: int) -> bool:
+    """Whether what is left of a segment's signal lies within the noise.
+
+    Its level then shows each probe's background, and not copy number. A normal probe's signal is 1 ± noise·ln 2, and
+    the background is taken to be six of those at most. Three standard errors are allowed for.
+    """
+    noise, level = math.sqrt(usual_variance(sums)), mean_of(sums, start, stop)
+    background = min(2**-_NO_SIGNAL, 6 * noise * math.log(2))
+    return level < min(
+        math.log2(background + 3 * noise * math.log(2) / math.sqrt(stop - start)), -_NO_SIGNAL_NOISES * noise
+    )

@@ -12,7 +12,8 @@ from segfold.core.chromosomes import natural_key
 from segfold.core.errors import InputError
 
 _POSITION_BITS = 42
-_LARGEST_VALUE = 1e100
+# The engine cubes precisions, which for larger values would underflow.
+_LARGEST_VALUE = 1e30
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def checked_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats
     if not numbers.size:
         raise InputError(f"{field} is empty", field=field)
     if np.fmax.reduce(numbers, axis=None) > _LARGEST_VALUE or np.fmin.reduce(numbers, axis=None) < -_LARGEST_VALUE:
-        raise InputError(f"{field} must be finite; mark a missing one as NaN", field=field)
+        raise InputError(f"{field} must be finite, and under 1e30 in size; mark a missing one as NaN", field=field)
     return numbers
 
 

@@ -7,99 +7,169 @@ import numpy as np
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
 from segfold.core.segmentation.screening import screen
-from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
+from segfold.core.segmentation.sums import mean_of, running_sums, squares_within
 
-_MOST_DIFFERENCES = 20_000
+# This many differences give the sample's noise to 1%, and this many start a stretch's estimate within 10%.
+_MOST_DIFFERENCES, _MOST_OF_A_STRETCH = 20_000, 128
 _MEDIAN_ABSOLUTE_NORMAL = 0.6745
-_NOISE_FREE = 1e-4
+# The noise given to noise-free values, as a share of their range; and the least whose precision cannot overflow.
+_NOISE_FREE, _LEAST_NOISE = 1e-4, 1e-30
+# Noise-free steps leave at most this share of probes that differ from both neighbours.
 _STRAY_SPIKES = 0.005
+# Doubling the lag raises the spread by √2 while neighbours share their noise, and by under this once they do not.
+_SHARED_NOISE = 1.2
+# A lag is tried only if the sample is this many times as long. In fewer, repeated values are steps and not noise.
+_PROBES_PER_LAG = 100
+# Noise that is shared further than this is a wave.
+_LAGS = (2, 4, 8, 16, 32)
+# Differences count as at most three standard deviations, so that steps and outliers barely raise the noise.
 _CLIP = 3.0
 _CLIPPED_NORMAL_SQUARE = 0.995
 # Gains from which a change of noise is believed: z² = 14, and more because adjacent differences share a probe.
 _CHANGE_OF_NOISE = 14 * 1.2
 # The variance of |d| / (|d| + σ) for normal noise.
 _NORMAL_SCATTER = 0.04
+# Windows of 16 differences are the narrowest in which a doubling of the noise shows; a stretch may be half that.
+_FINEST_WINDOW, _SHORTEST_STRETCH = 16, 8
+# A short stretch that looks quiet may be lucky, so the sample's noise counts as this many of its probes.
 _BORROWED_PROBES = 15
-_LEAST_DOUBT = 16
+# As factors of the sample's noise. Saturated probes all read the same, and probes without DNA scatter ten times as much
+# as others. Past these limits, running sums would lose the lighter probes to rounding.
+_QUIETEST, _NOISIEST = 0.1, 30.0
+# Where the noise changes is never known to better than one window.
+_LEAST_DOUBT = _FINEST_WINDOW
+# An event longer than this stands out even with the low weight that its own scatter gives it.
+_SHORT_STRETCH = 128
+# Flanks that are noisier than the sample by more than this factor may be parts of the same event.
+_NOISY_FLANK = 2.0
+# Probes on each side of a stretch whose median is the level there, to a fifth of the noise.
+_FLANK = 32
 
 
-def _neighbours(bounds: Integers) -> Integers:
-    """An even sample of the indexes whose predecessor is on the same chromosome."""
+def derivative_spread(values: Floats, bounds: Integers) -> float:
+    """The DLRS: a robust standard deviation of the differences between neighbours, over √2."""
+    at = _paired(bounds, 1)
+    return _median_spread(np.abs(values[at] - values[at - 1])) / math.sqrt(2)
+
+
+def typical_noise(values: Floats, weights: Floats, bounds: Integers) -> tuple[float, int]:
+    """The sample's noise at weight 1, and the lag from which two probes' noise is independent.
+
+    The noise is never 0, so that noise-free steps have finite, overwhelming evidence.
+    """
+    floor = max(_NOISE_FREE * float(values.max() - values.min()), _LEAST_NOISE)
+    steps = _steps(values, weights, bounds, 1)
+    lag, spread = 1, _median_spread(steps)
+    for longer in _LAGS:
+        if len(values) < _PROBES_PER_LAG * longer:
+            break
+        further = _median_spread(_steps(values, weights, bounds, longer))
+        # Three standard errors more, or a small sample would show shared noise by chance.
+        if spread > 1e-6 * floor and further < spread * (_SHARED_NOISE + 3 / math.sqrt(len(values))):
+            break
+        if further > 1e-6 * floor:
+            lag, spread = longer, further
+    if spread > 1e-6 * floor or not len(steps):
+        return max(spread, _LEAST_NOISE) if spread else floor, lag
+    # Most neighbours are equal. Coarse rounding makes probes that differ from both neighbours; clean steps do not.
+    at = _paired(bounds, 1)
+    spikes = np.minimum(steps, np.abs(values[np.minimum(at + 1, len(values) - 1)] - values[at]))
+    if np.count_nonzero(spikes > 1e-6 * floor) <= 1 + _STRAY_SPIKES * len(spikes):
+        return floor, 1
+    return max(math.sqrt(2 * np.mean(spikes**2)), floor), 1
+
+
+def _paired(bounds: Integers, lag: int) -> Integers:
+    """An even sample of the indexes that have a probe `lag` before them on the same chromosome."""
     # An odd stride does not fall into step with bins of two alternating kinds.
-    at = np.arange(1, bounds[-1], bounds[-1] // _MOST_DIFFERENCES | 1)
-    inside: Integers = at[bounds[np.searchsorted(bounds, at)] != at]
+    at = np.arange(lag, bounds[-1], bounds[-1] // _MOST_DIFFERENCES | 1)
+    inside: Integers = at[bounds[np.searchsorted(bounds, at - lag, side="right")] > at]
     return inside
+
+
+def _steps(values: Floats, weights: Floats, bounds: Integers, lag: int) -> Floats:
+    at = _paired(bounds, lag)
+    steps: Floats = np.abs(values[at] - values[at - lag]) / np.sqrt(1 / weights[at] + 1 / weights[at - lag])
+    return steps
 
 
 def _median_spread(steps: Floats) -> float:
     return float(np.partition(steps, len(steps) // 2)[len(steps) // 2]) / _MEDIAN_ABSOLUTE_NORMAL if len(steps) else 0.0
 
 
-def derivative_spread(values: Floats, bounds: Integers) -> float:
-    """The DLRS: a robust standard deviation of the differences between neighbours, over √2."""
-    at = _neighbours(bounds)
-    return _median_spread(np.abs(values[at] - values[at - 1])) / math.sqrt(2)
-
-
-def typical_noise(values: Floats, weights: Floats, bounds: Integers) -> float:
-    """The sample's noise at weight 1. It is never 0, so that noise-free steps have finite, overwhelming evidence."""
-    at = _neighbours(bounds)
-    steps = np.abs(values[at] - values[at - 1]) / np.sqrt(1 / weights[at] + 1 / weights[at - 1])
-    floor = _NOISE_FREE * float(values.max() - values.min()) or _NOISE_FREE
-    spread = _median_spread(steps)
-    if spread > 1e-6 * floor or not len(steps):
-        return spread or floor
-    # Most neighbours are equal. Coarse rounding makes probes that differ from both neighbours; clean steps do not.
-    spikes = np.minimum(steps, np.abs(values[np.minimum(at + 1, len(values) - 1)] - values[at]))
-    if np.count_nonzero(spikes > 1e-6 * floor) <= 1 + _STRAY_SPIKES * len(spikes):
-        return floor
-    return max(math.sqrt(2 * np.mean(spikes**2)), floor)
-
-
 @subroutine
-def _clipped_spread(steps: Floats, spread: float) -> float:
-    for _ in range(3):
-        total = 0.0
-        for step in steps:
-            total += min(step, _CLIP * spread) ** 2
-        spread = math.sqrt(total / (len(steps) * _CLIPPED_NORMAL_SQUARE))
-    return spread
-
-
-@subroutine
-def _doubt(sums: Floats, start: int, stop: int, level: float, threshold: float) -> int:
-    """How many probes of the neighbouring stretch [start, stop) may belong to the one at `level`."""
-    return int(min(_LEAST_DOUBT + threshold / (mean_of(sums, start, stop) - level) ** 2, stop - start))
-
-
-@subroutine
-def local_precision(values: Floats, weights: Floats, typical: float, precision: Floats) -> None:
+def local_precision(values: Floats, weights: Floats, typical: float, lag: int, precision: Floats) -> None:
     """Fill in 1 / variance for one chromosome.
 
     The noise is itself segmented. A moving window would be off by a tenth everywhere, which at the five standard
     errors that a breakpoint needs multiplies the false ones.
     """
     n = len(values)
+    for i in range(n):
+        precision[i] = np.inf if n > lag else weights[i] / typical**2
+    if n <= lag:
+        return
     steps, bounded, ones = np.empty(n - 1), np.empty(n - 1), np.empty(n - 1)
     for i in range(n - 1):
-        steps[i] = abs(values[i + 1] - values[i]) / math.sqrt(1 / weights[i] + 1 / weights[i + 1])
+        left = min(i, n - 1 - lag)
+        steps[i] = abs(values[left + lag] - values[left]) / math.sqrt(1 / weights[left] + 1 / weights[left + lag])
         bounded[i], ones[i] = steps[i] / (steps[i] + typical), 1.0
-    for i in range(n):
-        precision[i] = np.inf if n > 1 else weights[i] / typical**2
-    if n == 1:
-        return
     sums = running_sums(bounded, ones, 0.0)
-    threshold = _CHANGE_OF_NOISE * max(squares_about(sums, 0, n - 1, mean_of(sums, 0, n - 1)) / n, _NORMAL_SCATTER)
-    edges = screen(sums, threshold, 16, 8)
-    for at in range(len(edges) - 1):
+    threshold = lag * _CHANGE_OF_NOISE * max(squares_within(sums, 0, n - 1) / n, _NORMAL_SCATTER)
+    edges = screen(sums, threshold, _FINEST_WINDOW, _SHORTEST_STRETCH)
+    variances = [_variance_of(steps[edges[at] : edges[at + 1]], typical) for at in range(len(edges) - 1)]
+    for at, variance in enumerate(variances):
         start, stop = edges[at], edges[at + 1]
-        level = mean_of(sums, start, stop)
-        variance = _clipped_spread(steps[start:stop], typical * max(1.5 * level / (1 - level + 1e-9), 1.0)) ** 2
-        # A short stretch that looks quiet may be lucky, so it borrows from the sample.
-        borrowed = ((stop - start) * variance + _BORROWED_PROBES * typical**2) / (stop - start + _BORROWED_PROBES)
-        inverse = 1 / max(variance, borrowed, (typical / 10) ** 2)
+        if stop - start <= _SHORT_STRETCH and len(variances) > 1:
+            # An event can make a short stretch look quiet, by luck, or noisy, by its own scatter.
+            inner = 0 < at < len(variances) - 1
+            calm = min(variances[at - 1], variances[at + 1], (_NOISY_FLANK * typical) ** 2) if inner else 0.0
+            most = max(_two_sided_variance(values, weights, start, stop + 1), typical**2)
+            variance = max(min(variance, most), calm)
         # Where the noise changes is uncertain, and the probes in doubt take the noisier side's.
+        level = mean_of(sums, start, stop)
         first = start - _doubt(sums, edges[at - 1], start, level, threshold) if at else 0
         last = stop + _doubt(sums, stop, edges[at + 2], level, threshold) if stop < n - 1 else stop
         for i in range(first, last + 1):
-            precision[i] = min(precision[i], weights[i] * inverse)
+            precision[i] = min(precision[i], weights[i] / variance)
+
+
+@subroutine
+def _variance_of(steps: Floats, typical: float) -> float:
+    spread = max(_median(steps, len(steps) // _MOST_OF_A_STRETCH | 1) / _MEDIAN_ABSOLUTE_NORMAL, typical)
+    total = 0.0
+    for step in steps:
+        total += min(step, _CLIP * spread) ** 2 / _CLIPPED_NORMAL_SQUARE
+    borrowed = (total + _BORROWED_PROBES * typical**2) / (len(steps) + _BORROWED_PROBES)
+    return min(max(total / len(steps), borrowed, (_QUIETEST * typical) ** 2), (_NOISIEST * typical) ** 2)
+
+
+@subroutine
+def _two_sided_variance(values: Floats, weights: Floats, start: int, stop: int) -> float:
+    """The most that a stretch's variance can be, if its scatter is noise.
+
+    Noise scatters both ways from the level of the flanks. A deletion or an amplification scatters too, but to one side,
+    so only the quieter side counts.
+    """
+    low, high = np.inf, -np.inf
+    for flank in (values[max(start - _FLANK, 0) : start], values[stop : stop + _FLANK]):
+        if len(flank):
+            level = _median(flank, 1)
+            low, high = min(low, level), max(high, level)
+    above = below = 0.0
+    for i in range(start, stop):
+        above += weights[i] * max(values[i] - high, 0.0) ** 2
+        below += weights[i] * max(low - values[i], 0.0) ** 2
+    # A side holds half of the variance, and in a short stretch the quieter one may hold a quarter.
+    return 4 * min(above, below) / (stop - start)
+
+
+@subroutine
+def _median(values: Floats, stride: int) -> float:
+    return float(np.median(values[::stride].copy()))
+
+
+@subroutine
+def _doubt(sums: Floats, start: int, stop: int, level: float, threshold: float) -> int:
+    """How many probes of the neighbouring stretch [start, stop) may belong to the one at `level`."""
+    return int(min(_LEAST_DOUBT + threshold / (mean_of(sums, start, stop) - level) ** 2, stop - start))

@@ -4,17 +4,19 @@ import math
 
 import numpy as np
 
-from segfold.core.arrays import Floats, Integers
+from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
 
-# In standard deviations from the median of a probe's neighbourhood.
-_CLIP = 2.5
-OUTLIER = 4.0
-USUAL_WINDOW = 5
-_WIDEST_WINDOW = 9
-# How many events of each kind outliers may be expected to fake in a sample.
-_CHANCE_PAIRS = 0.01
+# In standard deviations from the median of a probe's neighbourhood. Normal noise is clipped at one probe in a hundred,
+# which costs no power, and is an outlier at one in ten thousand.
+_CLIP, OUTLIER = 2.5, 4.0
+# Three probes are the majority of the usual window, so an event of three is never clipped. A wider window than nine
+# would take events of five.
+USUAL_WINDOW, _WIDEST_WINDOW = 5, 9
+# How often, in a sample, outliers may be expected to be the majority of a window. Such a place must still be confirmed.
 _CHANCE_MAJORITIES = 0.05
+# The same for a run of outliers. It is far lower, because faults of real arrays do strike neighbours together.
+_CHANCE_RUNS = 1e-3
 
 
 @subroutine
@@ -51,30 +53,32 @@ def clip_to_neighbours(values: Floats, precision: Floats, window: int, clipped: 
 
 
 def find_outliers(values: Floats, precision: Floats, clipped: Floats) -> tuple[Integers, Floats]:
-    """Their indexes, and by how many standard deviations each was clipped."""
+    """Their indexes, and their signed distances from the median around them, in standard deviations."""
     at = np.flatnonzero(clipped != values)
     excess = (values[at] - clipped[at]) * np.sqrt(precision[at])
-    extreme = np.abs(excess) > OUTLIER - _CLIP
-    return at[extreme], excess[extreme]
+    z = excess + np.copysign(_CLIP, excess)
+    return at[np.abs(z) > OUTLIER], z[np.abs(z) > OUTLIER]
 
 
-def window_for(excess: Floats, n: int) -> int:
+def window_for(z: Floats, n: int) -> int:
     """The narrowest window in which outliers, as common as this sample's, would rarely be the majority."""
-    rate = max((excess > 0).sum(), (excess < 0).sum()) / n
+    rate = max((z > 0).sum(), (z < 0).sum()) / n
     for window in range(USUAL_WINDOW, _WIDEST_WINDOW, 2):
         if n * math.comb(window - 1, window // 2) * rate ** (window // 2 + 1) <= _CHANCE_MAJORITIES:
             return window
     return _WIDEST_WINDOW
 
 
-def in_short_events(at: Integers, excess: Floats, bounds: Integers) -> Integers:
-    """Outliers that lie side by side and are so extreme, among the lone ones, that chance would rarely do that."""
-    paired = (at[1:] == at[:-1] + 1) & (excess[1:] * excess[:-1] > 0)
-    if not paired.any():
-        return at[:0]
-    paired &= bounds[np.searchsorted(bounds, at[1:])] != at[1:]
-    size = np.abs(excess)
-    lone = np.sort(size[~(np.append(paired, False) | np.append(False, paired))])
-    as_extreme = len(lone) - np.searchsorted(lone, np.minimum(size[1:], size[:-1]))
-    first = at[:-1][paired & (as_extreme**2 / (2 * bounds[-1]) <= _CHANCE_PAIRS)]
-    return np.union1d(first, first + 1)
+def in_short_events(at: Integers, z: Floats, bounds: Integers) -> Flags:
+    """Which outliers lie side by side and are so extreme, among the lone ones, that chance would rarely do that."""
+    follows = (at[1:] == at[:-1] + 1) & (z[1:] * z[:-1] > 0)
+    if not follows.any():
+        return np.zeros(len(at), dtype=np.bool_)
+    follows &= bounds[np.searchsorted(bounds, at[1:])] != at[1:]
+    firsts = np.flatnonzero(np.append(True, ~follows))
+    lengths, mildest = np.diff(firsts, append=len(at)), np.minimum.reduceat(np.abs(z), firsts)
+    lone = np.sort(mildest[lengths == 1])
+    # A run may start at any probe, and go either way.
+    tries = 2 * bounds[-1]
+    rate = (len(lone) - np.searchsorted(lone, mildest)) / tries
+    return np.repeat((lengths > 1) & (tries * rate**lengths <= _CHANCE_RUNS), lengths)

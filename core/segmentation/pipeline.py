@@ -16,16 +16,19 @@ from segfold.core.segmentation.confirmation import confirm_pieces
 from segfold.core.segmentation.layout import Layout, checked_numbers, lay_out
 from segfold.core.segmentation.measures import measure
 from segfold.core.segmentation.noise import derivative_spread
-from segfold.core.segmentation.report import list_breakpoints, list_chromosomes
+from segfold.core.segmentation.report import list_breakpoints, list_chromosomes, list_outliers
 from segfold.core.segmentation.results import Quality, Segmentation
 from segfold.core.segmentation.schedule import Schedule
 from segfold.core.segmentation.segments import call_segments
 from segfold.core.segmentation.settings import Settings
-from segfold.core.segmentation.sites import prepare
+from segfold.core.segmentation.sites import prepare, rough_median
 from segfold.core.segmentation.sums import running_sums
 from segfold.core.segmentation.two_steps import fit_pieces
-from segfold.core.segmentation.waves import OF_MEAN
+from segfold.core.segmentation.waves import variance_of_mean
 from segfold.core.threads import available_cores, map_in_threads
+
+# What is left of the waves in a mean of this many probes is slow. The rest is noise that neighbours share.
+_SLOW_WAVE = 8
 
 
 def segment(
@@ -88,19 +91,24 @@ def _segment_sample(name: str, row: Floats, layout: Layout, settings: Settings, 
         # One failed hybridisation must not cost a batch its other results.
         return Segmentation(name, 0, 0.0, Quality(0.0, 0.0, 0, len(row), 0.0), [], [], [], ["Every value is missing."])
     bounds, shortest = sample.sites.bounds, int(settings.shortest_confirmed)
-    cleaned, n_outliers = clean(sample.sites, shortest, schedule)
-    fits = fit_pieces(cleaned if settings.confirm else sample.sites, settings, schedule)
+    cleaned = clean(sample.sites, shortest, schedule)
+    fits = fit_pieces(cleaned.track if settings.confirm else sample.sites, settings, schedule)
 
     is_cut = np.zeros(bounds[-1] + 1, dtype=np.bool_)
     is_cut[np.concatenate([bounds, *(fit.cuts for fit in fits)])] = True
-    sums = running_sums(cleaned.values, cleaned.weights, cleaned.values[len(cleaned.values) // 2])
+    median = rough_median(cleaned.track.values)
+    sums = running_sums(cleaned.track.values, cleaned.track.weights, median)
     waves, evidence_needed = calibrate(sums, bounds, schedule)
     if settings.confirm:
-        threshold = evidence_needed / settings.sensitivity
+        threshold, sites = evidence_needed / settings.sensitivity, sample.sites
         schedule.over_pieces(
-            lambda batch: confirm_pieces(sums, batch, is_cut, waves, threshold, shortest), bounds, 0.15
+            lambda batch: confirm_pieces(
+                sums, sites.values, median, sites.starts, batch, is_cut, waves, threshold, shortest
+            ),
+            bounds,
+            0.15,
         )
-    measures = measure(sample, sums, is_cut, waves, shortest, bool(settings.confirm), schedule)
+    measures = measure(sample, sums, is_cut, waves, bool(settings.confirm), schedule)
 
     segments, shift, warnings = call_segments(sample, measures, settings)
     n_probes = len(sample.probes.values)
@@ -108,10 +116,11 @@ def _segment_sample(name: str, row: Floats, layout: Layout, settings: Settings, 
     altered = sum(segment.end - segment.start + 1 for segment in called if segment.call != "neutral")
     quality = Quality(
         dlrs=derivative_spread(sample.sites.values, bounds),
-        wave_level=math.sqrt(waves[0, OF_MEAN]),
-        n_outliers=n_outliers + sample.n_strays,
+        wave_level=math.sqrt(variance_of_mean(waves, _SLOW_WAVE)),
+        n_outliers=len(cleaned.outliers) + sample.n_strays,
         n_missing=len(row) - n_probes,
         fraction_altered=altered / max(sum(segment.end - segment.start + 1 for segment in called), 1),
     )
     breakpoints, chromosomes = list_breakpoints(sample, measures, segments), list_chromosomes(sample, fits)
-    return Segmentation(name, n_probes, shift, quality, segments, breakpoints, chromosomes, warnings)
+    outliers = list_outliers(sample, cleaned, measures, segments, shift) if settings.confirm else []
+    return Segmentation(name, n_probes, shift, quality, segments, breakpoints, chromosomes, warnings, outliers)

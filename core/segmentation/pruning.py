@@ -6,8 +6,8 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
+from segfold.core.segmentation.evidence import jump_evidence
 from segfold.core.segmentation.sums import split_gain
-from segfold.core.segmentation.waves import jump_evidence
 
 
 @subroutine
@@ -30,7 +30,8 @@ def marked(flags: Flags, start: int, stop: int) -> Integers:
 def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shortest: int) -> tuple[Integers, Integers]:
     """Remove the cut with the least evidence until all have more than `threshold`, and no segment is too short.
 
-    Returns the remaining edges, and the (start, cut, stop) of each removal, the last one first.
+    With an empty table of `waves`, a cut's evidence is its gain. Returns the remaining edges, and the (start, cut,
+    stop) of each removal, the last one first.
     """
     last = len(edges) - 1
     before, after = np.empty(last + 1, dtype=np.int64), np.empty(last + 1, dtype=np.int64)
@@ -39,7 +40,7 @@ def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shorte
         before[i], after[i] = i - 1, i + 1
     queue = [(np.inf, 0)]
     for i in range(1, last):
-        evidence[i] = _standing(sums, edges[i - 1], edges[i], edges[i + 1], waves, shortest)
+        evidence[i] = _standing(sums, edges[i - 1], edges[i], edges[i + 1], waves, threshold, shortest)
         heapq.heappush(queue, (evidence[i], i))
 
     removals = np.empty((last, 3), dtype=np.int64)
@@ -57,7 +58,7 @@ def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shorte
         removals[remaining, 0], removals[remaining, 1], removals[remaining, 2] = edges[left], edges[i], edges[right]
         for j in (left, right):
             if 0 < j < last:
-                evidence[j] = _standing(sums, edges[before[j]], edges[j], edges[after[j]], waves, shortest)
+                evidence[j] = _standing(sums, edges[before[j]], edges[j], edges[after[j]], waves, threshold, shortest)
                 heapq.heappush(queue, (evidence[j], j))
 
     kept = np.empty(remaining + 1, dtype=np.int64)
@@ -68,9 +69,12 @@ def prune(sums: Floats, edges: Integers, waves: Floats, threshold: float, shorte
 
 
 @subroutine
-def _standing(sums: Floats, start: int, cut: int, stop: int, waves: Floats, shortest: int) -> float:
+def _standing(sums: Floats, start: int, cut: int, stop: int, waves: Floats, threshold: float, shortest: int) -> float:
     """The cut's evidence, or if it bounds too short a segment, a negative number that keeps the same order."""
-    evidence = jump_evidence(sums, start, cut, stop, waves)
+    evidence = split_gain(sums, start, cut, stop)
+    # Most cuts fail against the noise alone, which is much the cheaper test.
+    if len(waves) and evidence > threshold:
+        evidence = jump_evidence(sums, start, cut, stop, waves)
     return evidence if min(cut - start, stop - cut) >= shortest else -1 / (1 + evidence / sums[-1, 2])
 
 

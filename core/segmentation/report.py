@@ -1,13 +1,18 @@
-"""The breakpoints and the chromosomes' fits, as a result lists them."""
+"""The breakpoints, the outliers and the chromosomes' fits, as a result lists them."""
 
 import numpy as np
 
+from segfold.core.segmentation.cleaning import Cleaned
 from segfold.core.segmentation.measures import Measures
-from segfold.core.segmentation.results import Breakpoint, ChromosomeFit, Segment
+from segfold.core.segmentation.results import Breakpoint, ChromosomeFit, Outlier, Segment
 from segfold.core.segmentation.sites import Sample
 from segfold.core.segmentation.two_steps import PieceFit
 
 _CURVE_BEYOND_CHOICE = 50
+# In standard deviations. Normal noise gets this far at one probe in two million.
+_LARGE_OUTLIER = 5.0
+_MOST_OUTLIERS = 1000
+_FEW_PROBES = 2
 
 
 def list_breakpoints(sample: Sample, measures: Measures, segments: list[Segment]) -> list[Breakpoint]:
@@ -21,6 +26,39 @@ def list_breakpoints(sample: Sample, measures: Measures, segments: list[Segment]
             rows.tolist(), measures.z[rows].tolist(), *(column.tolist() for column in columns), strict=True
         )
     ]
+
+
+def list_outliers(
+    sample: Sample, cleaned: Cleaned, measures: Measures, segments: list[Segment], shift: float
+) -> list[Outlier]:
+    """The probes that lie far from what their segment says. A run of them in one direction is listed as one."""
+    edges = sample.probe_edges(measures.edges)
+    # What a segment of a few probes says, if it got no call, is that they are normal.
+    is_short = np.array([one.call == "neutral" and one.n_probes <= _FEW_PROBES for one in segments])
+    at = np.union1d(measures.left_out, [i for row in np.flatnonzero(is_short) for i in range(*edges[row : row + 2])])
+    at = at.astype(np.int64)
+    rows, values = np.searchsorted(edges, at, side="right") - 1, sample.probes.values[at]
+    noise = cleaned.noise_at(sample.sites_of(at))
+    z = np.where(
+        is_short[rows], (values - shift) / noise, (values - measures.median[rows]) / np.fmax(noise, measures.sd[rows])
+    )
+    kept = np.sort(np.argsort(-np.abs(z), kind="stable")[: min(np.sum(np.abs(z) >= _LARGE_OUTLIER), _MOST_OUTLIERS)])
+    if not len(kept):
+        return []
+    at, rows, values, z = at[kept], rows[kept], values[kept], z[kept]
+    runs = np.flatnonzero(np.append(True, (np.diff(at) > 1) | (np.diff(rows) > 0) | (z[1:] * z[:-1] < 0)))
+    lengths = np.diff(runs, append=len(at))
+    levels, distances = (np.add.reduceat(each, runs) / lengths for each in (values - shift, z))
+    columns = (
+        rows[runs],
+        sample.probes.starts[at[runs]],
+        sample.ends[at[runs] + lengths - 1],
+        lengths,
+        levels,
+        distances,
+    )
+    listed = zip(*(column.tolist() for column in columns), strict=True)
+    return [Outlier(segments[row].chromosome, *figures) for row, *figures in listed]
 
 
 def list_chromosomes(sample: Sample, fits: list[PieceFit]) -> list[ChromosomeFit]:

@@ -8,7 +8,7 @@ from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
 from segfold.core.segmentation.criteria import Criterion, criterion_table, segment_costs
 from segfold.core.segmentation.paths import Path, Search, find_path, signed_segments
-from segfold.core.segmentation.sums import mean_of, running_sums, squares_about
+from segfold.core.segmentation.sums import mean_of, running_sums, squares_about, squares_within
 
 # The rows of a table of risks, which has a column for each number of segments.
 EMPIRICAL, CRITERION, HELD_OUT, PENALTY, REACHED = range(5)
@@ -94,7 +94,7 @@ def assess(
     starts, costs = np.empty(1, dtype=np.int64), np.empty(1)
     for first, last, start, end, sign in signed_segments(path, n):
         starts[0] = start
-        costs[0] = fitted = squares_about(sums, start, end, mean_of(sums, start, end))
+        costs[0] = fitted = squares_within(sums, start, end)
         if n >= criterion.shortest:
             segment_costs(criterion, table, sums, starts, end, costs)
         for row, risk in enumerate((fitted / n, costs[0] / n)):

@@ -1,33 +1,109 @@
-"""Look inside a segment for events that steps 1 and 2 passed over."""
+"""Look inside a segment for events that steps 1 and 2 passed over, or whose edges are too weak one at a time."""
+
+import heapq
 
 from segfold.core.arrays import Flags, Floats
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.sums import mean_of, total_of, weight_of
-from segfold.core.segmentation.waves import OF_MEAN, wave_variance
+from segfold.core.segmentation.evidence import event_evidence
+from segfold.core.segmentation.sums import total_of, weight_of
+from segfold.core.segmentation.waves import variance_of_mean, variance_of_sum
+
+# Shares of the threshold. A window that misses an event's ends sees about half its evidence; lower shares cost time and
+# find no more in real arrays.
+_WORTH_TESTING, _WORTH_SHARPENING = 0.45, 0.55
+# A window is compared with flanks of twice its width and this many probes, which follow the waves yet add little noise.
+_LEAST_FLANK = 8
 
 
 @subroutine
-def propose_events(sums: Floats, start: int, stop: int, waves: Floats, threshold: float, is_cut: Flags) -> None:
-    """Mark the ends of each window whose mean stands out from the rest of its segment."""
-    share, level = 1 / weight_of(sums, start, stop), mean_of(sums, start, stop)
-    # A segment too short to split may yet straddle a step.
-    width = 1 if stop - start < 4 else 2
+def add_events(
+    sums: Floats, start: int, stop: int, waves: Floats, threshold: float, shortest: int, is_cut: Flags
+) -> None:
+    """Mark the ends of each run whose evidence exceeds `threshold`, the clearest first."""
+    queue = candidate_windows(sums, start, stop, waves, _WORTH_TESTING * threshold, shortest)
+    for at, (_, first, last) in enumerate(queue):
+        first, last = (start if first - start < shortest else first), (stop if stop - last < shortest else last)
+        queue[at] = (-_evidence(sums, start, first, last, stop, waves, shortest), first, last)
+    heapq.heapify(queue)
+    edges = [start, stop]
+    while queue and -queue[0][0] > _WORTH_SHARPENING * threshold:
+        _, first, last = heapq.heappop(queue)
+        # Judged again between the events found so far, since a window may have owed its evidence to one of them.
+        at = _index_after(edges, first)
+        low, high = edges[at - 1], edges[at]
+        evidence = _evidence(sums, low, first, last, high, waves, shortest)
+        if evidence > _WORTH_SHARPENING * threshold:
+            evidence, first, last = _sharpen(sums, low, first, last, high, waves, shortest, evidence)
+        if evidence > threshold:
+            for edge in (last, first):
+                if low < edge < high:
+                    edges.insert(at, edge)
+                    is_cut[edge] = True
+
+
+@subroutine
+def candidate_windows(
+    sums: Floats, start: int, stop: int, waves: Floats, threshold: float, shortest: int
+) -> list[tuple[float, int, int]]:
+    """The z², start and stop of each window whose mean differs from that of a wider one around it.
+
+    Widths grow by half, and windows advance by a quarter of their width, so all of them together take linear time.
+    """
+    found = [(0.0, start, stop)][:0]
+    width = shortest
     while 2 * width <= stop - start:
-        stride = max(width // 4, 1)
-        wave = wave_variance(waves, width, OF_MEAN) - wave_variance(waves, stop - start, OF_MEAN)
+        stride, flank = max(width // 4, 1), min(_LEAST_FLANK + 2 * width, (stop - start - width) // 2)
+        span = width + 2 * flank
+        shared = (variance_of_sum(waves, width + flank) - variance_of_sum(waves, flank)) / (width * span)
+        wave = variance_of_mean(waves, width) + variance_of_mean(waves, span) - 2 * shared
         best, best_at = 0.0, stop
         for left in range(start, stop - width + stride, stride):
             left = min(left, stop - width)
-            inside = weight_of(sums, left, left + width)
-            surplus = total_of(sums, left, left + width) - level * inside
+            outer = min(max(left - flank, start), stop - span)
+            inside, share = weight_of(sums, left, left + width), 1 / weight_of(sums, outer, outer + span)
+            surplus = total_of(sums, left, left + width) - total_of(sums, outer, outer + span) * share * inside
             variance = inside * (1 + inside * (wave - share))
-            if surplus * surplus > threshold * variance:
-                evidence = surplus * surplus / variance
+            if flank and surplus * surplus > threshold * variance:
                 if left >= best_at + width:
-                    is_cut[best_at] = is_cut[best_at + width] = True
+                    found.append((best, best_at, best_at + width))
                     best = 0.0
-                if evidence > best:
-                    best, best_at = evidence, left
+                if surplus * surplus / variance > best:
+                    best, best_at = surplus * surplus / variance, left
         if best:
-            is_cut[best_at] = is_cut[best_at + width] = True
+            found.append((best, best_at, best_at + width))
         width += max(width // 2, 1)
+    return found
+
+
+@subroutine
+def _evidence(sums: Floats, start: int, first: int, last: int, stop: int, waves: Floats, shortest: int) -> float:
+    """0 for a run that does not fit into [start, stop), or would leave too short a segment."""
+    left, right = first - start, stop - last
+    fits = last - first >= shortest and (left >= shortest or not left) and (right >= shortest or not right)
+    return event_evidence(sums, start, first, last, stop, waves) if fits and left + right else 0.0
+
+
+@subroutine
+def _sharpen(
+    sums: Floats, start: int, first: int, last: int, stop: int, waves: Floats, shortest: int, best: float
+) -> tuple[float, int, int]:
+    """Move a run's ends while that raises its evidence from `best`, at strides that halve."""
+    stride = max((last - first) // 4, 1)
+    while stride:
+        before = best
+        for left, right in ((-stride, 0), (stride, 0), (0, -stride), (0, stride)):
+            evidence = _evidence(sums, start, first + left, last + right, stop, waves, shortest)
+            if evidence > best:
+                best, first, last = evidence, first + left, last + right
+        if best == before:
+            stride //= 2
+    return best, first, last
+
+
+@subroutine
+def _index_after(edges: list[int], place: int) -> int:
+    low, high = 0, len(edges) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if edges[middle] <= place else (low, middle)
+    return high

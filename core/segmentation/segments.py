@@ -7,7 +7,7 @@ import numpy as np
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
 from segfold.core.segmentation.baselines import autosomes_among, sex_baseline
-from segfold.core.segmentation.calling import call_of, q_values
+from segfold.core.segmentation.calling import call_of, q_values, z_scores
 from segfold.core.segmentation.centring import median_level, modal_level, rival_level
 from segfold.core.segmentation.measures import Measures
 from segfold.core.segmentation.results import Segment
@@ -40,7 +40,7 @@ def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tup
 
     called = ~np.isnan(changes)
     # A lone probe, on a chromosome of its own, is no evidence unless `min_probes` says that it is.
-    z = np.where(called & (n_sites >= min(settings.shortest_confirmed, 2)), changes / np.sqrt(measures.variance), 0)
+    z = np.where(called & (n_sites >= min(settings.shortest_confirmed, 2)), z_scores(changes, measures), 0)
     q = q_values(z, n_sites, is_cut[:-1].astype(np.int64) + is_cut[1:], len(sample.piece_names))
     columns = (starts, ends, sizes, means, measures.median - shift, measures.sd)
     verdicts = [

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.segmentation.gaps import WIDE_GAP
 from segfold.core.segmentation.layout import Layout, reorder
 from segfold.core.segmentation.noise import typical_noise
+from segfold.core.segmentation.outliers import USUAL_WINDOW
 
+# As a share of the mean. Running sums would lose a lighter probe to rounding.
 _LIGHTEST_WEIGHT = 1e-6
 # A bin without reads gets an arbitrary log2 ratio, this far below the median or more and far outside the noise.
 _NO_COVERAGE = 15.0
 _NO_COVERAGE_NOISES = 10.0
+# How often, in a sample, stray bins may be expected to fake a homozygous deletion.
 _CHANCE_RUNS = 0.01
 
 
@@ -39,6 +43,9 @@ class Sample:
 
     def probe_edges(self, site_edges: Integers) -> Integers:
         return site_edges if self.first_probes is None else self.first_probes[site_edges]
+
+    def sites_of(self, probes: Integers) -> Integers:
+        return probes if self.first_probes is None else np.searchsorted(self.first_probes, probes, side="right") - 1
 
 
 def prepare(row: Floats, layout: Layout, max_gap: int | None, ignore_strays: bool) -> Sample | None:
@@ -72,6 +79,11 @@ def prepare(row: Floats, layout: Layout, max_gap: int | None, ignore_strays: boo
     return Sample(probes, ends, names, _merge(probes, first_probes, strays), first_probes, len(strays))
 
 
+def rough_median(values: Floats | Integers) -> float:
+    """The median of an even sample, which is within a few hundredths of a standard deviation of the whole one."""
+    return float(np.median(values[:: len(values) // 4000 | 1]))
+
+
 def _order_ties(
     joins: Flags, values: Floats, weights: Floats | None, ends: Integers
 ) -> tuple[Floats, Floats | None, Integers]:
@@ -86,22 +98,28 @@ def _order_ties(
 def _attach_strays(probes: Track, joins: Flags) -> Integers:
     """Join each run of zero-coverage bins that chance could explain to its lower neighbour, and return those bins.
 
-    A longer run is a homozygous deletion, and stays.
+    A longer run is a homozygous deletion, and stays. So do bins that are rare enough to be clipped like any outlier.
     """
     values, n = probes.values, len(probes.values)
     none = np.zeros(0, dtype=np.int64)
     if values.max() - values.min() < _NO_COVERAGE:
         return none
-    depth = max(_NO_COVERAGE, _NO_COVERAGE_NOISES * typical_noise(values, probes.weights, probes.bounds))
-    empty = np.flatnonzero(values < np.median(values[:: n // 10_000 + 1]) - depth)
+    depth = max(_NO_COVERAGE, _NO_COVERAGE_NOISES * typical_noise(values, probes.weights, probes.bounds)[0])
+    empty = np.flatnonzero(values < rough_median(values) - depth)
     if not len(empty):
         return none
     opens_run = np.append(True, np.diff(empty) > 1) | np.isin(empty, probes.bounds)
     first, lengths = empty[opens_run], np.diff(np.flatnonzero(opens_run), append=len(empty))
     rate = min((lengths[lengths <= 2].sum() + 1e-9) / n, 0.5)
-    believed = max(3, math.ceil(math.log(_CHANCE_RUNS / n) / math.log(rate)))
+    believed = math.ceil(math.log(_CHANCE_RUNS / n) / math.log(rate))
+    if min(believed, len(first)) <= USUAL_WINDOW // 2 + 1:
+        return none
     left = np.where(np.isin(first, probes.bounds), np.inf, values[first - 1])
     right = np.where(np.isin(first + lengths, probes.bounds), np.inf, values[(first + lengths) % n])
+    # Joining across a wide gap would stretch the neighbour's segment over sequence that was not measured.
+    spacings = np.diff(probes.starts, prepend=0, append=0)
+    wide = WIDE_GAP * max(rough_median(spacings), 1)
+    left[spacings[first] > wide], right[spacings[first + lengths] > wide] = np.inf, np.inf
     is_stray = np.repeat((lengths < believed) & (np.minimum(left, right) < np.inf), lengths)
     joins[(empty + np.repeat(right < left, lengths))[is_stray]] = True
     return empty[is_stray]

@@ -57,6 +57,18 @@ def squares_about(sums: Floats, start: int, stop: int, level: float) -> float:
 
 
 @subroutine
+def squares_within(sums: Floats, start: int, stop: int) -> float:
+    """The weighted sum of squares about the segment's own mean; 0 if it is empty."""
+    return squares_about(sums, start, stop, mean_of(sums, start, stop)) if start < stop else 0.0
+
+
+@subroutine
+def usual_variance(sums: Floats) -> float:
+    """A probe's variance, if the weights are precisions: their harmonic mean."""
+    return (len(sums) - 1) / weight_of(sums, 0, len(sums) - 1)
+
+
+@subroutine
 def split_gain(sums: Floats, start: int, cut: int, stop: int) -> float:
     """By how much a cut lowers the sum of squares: the jump's z², if the weights are precisions."""
     left, right = weight_of(sums, start, cut), weight_of(sums, cut, stop)

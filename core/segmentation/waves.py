@@ -1,7 +1,8 @@
-"""The slow waves of a real array, and the uncertainty that they add to a segment's mean.
+"""What neighbouring probes share besides their copy number: an array's waves, and noise that they have in common.
 
-A table of waves has a row for each window of 1, 2, 4, … probes. It holds the variance that waves give to the window's
-mean, and half the variance that they give to the difference between adjacent windows (the Allan variance).
+Waves are modelled as a sum of moving averages of white noise, over spans of 2, 4, 8, … probes, each with its own
+variance. That covers overlapping windows as well as swells of GC content, and makes the variance of a sum of
+consecutive probes a cubic in their number between one power of two and the next. A table of waves holds those cubics.
 """
 
 import math
@@ -10,53 +11,83 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import kernel, subroutine
-from segfold.core.segmentation.sums import mean_of, split_gain, weight_of
+from segfold.core.segmentation.sums import mean_of, usual_variance, weight_of
 
-OF_MEAN, OF_CONTRAST = range(2)
-_FIRST_OCTAVE = 2
+# This many pairs of windows give a variance to about 5%, and more only cost time.
 _MOST_PAIRS = 2000
+# With fewer than this, the estimate is off by more than half.
 _FEWEST_PAIRS = 12
+# If segments that are long enough cover less of the sample than this, they are the ones that hide a missed event.
 _LEAST_COVERAGE = 0.25
+# Where waves cannot be measured they fade by this factor an octave: between white noise (0.5) and no fading (1).
 _UNMEASURED_DECAY = 0.7
+# A contrast counts as at most 1.5 standard errors, so that missed events barely move the estimate.
 _CLIP = 1.5**2
+# The mean of a squared normal variable that is clipped there.
 _CLIPPED_CHI_SQUARE_MEAN = 0.7785
+# Standard errors added to each estimate: a small array can easily look calmer than it is.
+_CAUTION = 0.25
+# Both fits change by under a percent after this many rounds.
+_SCORING_ROUNDS, _FITTING_ROUNDS = 6, 30
 
 
 @subroutine
-def wave_variance(waves: Floats, length: int, column: int) -> float:
-    octave = math.log2(length)
-    row = int(octave)
-    variance: float = waves[row, column] + (octave - row) * (waves[row + 1, column] - waves[row, column])
+def variance_of_sum(waves: Floats, length: int) -> float:
+    """What waves add to the variance of the sum of `length` consecutive probes."""
+    row = np.uint64(math.frexp(length)[1])
+    variance: float = waves[row, 0] + length * (waves[row, 1] + length * (waves[row, 2] + length * waves[row, 3]))
     return variance
 
 
 @subroutine
-def jump_evidence(sums: Floats, start: int, cut: int, stop: int, waves: Floats) -> float:
-    """The squared difference between the means on either side of a cut, over its variance from noise and waves.
-
-    Where waves are strong, probes far from the cut add more doubt than they remove. The means then stop at the
-    distance that gives the least variance, which is how a sharp step stands out from a swell of the same height.
-    """
-    if not len(waves):
-        return split_gain(sums, start, cut, stop)
-    least, left, right = _jump_variance(sums, start, cut, stop, waves), start, stop
-    reach = 8
-    while reach < max(cut - start, stop - cut):
-        near, far = max(cut - reach, start), min(cut + reach, stop)
-        variance = _jump_variance(sums, near, cut, far, waves)
-        if variance < least:
-            least, left, right = variance, near, far
-        reach *= 2
-    return (mean_of(sums, cut, right) - mean_of(sums, left, cut)) ** 2 / least
+def variance_of_mean(waves: Floats, length: int) -> float:
+    return variance_of_sum(waves, length) / length**2
 
 
 @subroutine
-def _jump_variance(sums: Floats, start: int, cut: int, stop: int, waves: Floats) -> float:
-    short, long = min(cut - start, stop - cut), max(cut - start, stop - cut)
-    # Waves that are longer than both sides move them together.
-    between = wave_variance(waves, short, OF_MEAN) - wave_variance(waves, long, OF_MEAN)
-    noise = 1 / weight_of(sums, start, cut) + 1 / weight_of(sums, cut, stop)
-    return noise + between + 2 * wave_variance(waves, long, OF_CONTRAST)
+def allan_variance(waves: Floats, length: int) -> float:
+    """Half of what waves add to the variance of the difference between two adjacent windows' means."""
+    return 2 * (variance_of_mean(waves, length) - variance_of_mean(waves, 2 * length))
+
+
+@subroutine
+def tabulate(variances: Floats) -> Floats:
+    """The table for waves that have `variances[k]` at a span of 2^k probes. Row r serves lengths of r binary digits."""
+    waves = np.zeros((len(variances) + 2, 4))
+    for octave, variance in enumerate(variances):
+        span = 2.0**octave
+        for row in range(1, len(waves)):
+            if octave < row:
+                waves[row, 0] -= variance * (span * span - 1) / 3
+                waves[row, 1] += variance * span
+            else:
+                waves[row, 1] += variance / (3 * span)
+                waves[row, 2] += variance
+                waves[row, 3] -= variance / (3 * span)
+    return waves
+
+
+@kernel
+def measure_waves(sums: Floats, edges: Integers, widest: int, least: float) -> Floats:
+    """A sample's table of waves, from within the segments between `edges`, so that true events do not count.
+
+    Windows wider than `widest` are not measured. At every width, the Allan variance is at least the share `least` of
+    a probe's variance.
+    """
+    noise = usual_variance(sums)
+    allan = np.zeros(int(math.log2(len(sums))) + 3)
+    excess = 0.0
+    for octave in range(1, len(allan)):
+        width, finer = 2**octave, excess
+        excess = _UNMEASURED_DECAY * finer
+        if width <= widest:
+            stride = max(width, len(sums) // _MOST_PAIRS)
+            pairs = _window_contrasts(sums, edges, width, stride)
+            if len(pairs) >= max(_FEWEST_PAIRS, _LEAST_COVERAGE * len(sums) / stride):
+                # Averaging over twice as many probes can at best halve a variance.
+                excess = max(_excess_variance(pairs, finer), finer / 2)
+        allan[octave] = max(excess, least * noise)
+    return tabulate(_span_variances(allan, noise))
 
 
 @subroutine
@@ -74,35 +105,45 @@ def _window_contrasts(sums: Floats, edges: Integers, width: int, stride: int) ->
 
 @subroutine
 def _excess_variance(pairs: Floats, guess: float) -> float:
-    """The variance beyond the noise's, by a clipped likelihood that missed events barely move."""
+    """The variance beyond the noise's, by Fisher scoring of a clipped likelihood."""
     excess, information = guess, 0.0
-    for _ in range(6):
+    for _ in range(_SCORING_ROUNDS):
         score = information = 0.0
         for i in range(len(pairs)):
             precision = 1 / (pairs[i, 1] + excess)
             score += precision * (min(pairs[i, 0] * precision, _CLIP) / _CLIPPED_CHI_SQUARE_MEAN - 1)
             information += precision * precision
         excess = max(excess + score / information, 0.0)
-    # Half a standard error more: a small array can easily look calmer than it is.
-    return excess + 0.5 * math.sqrt(3 / information)
+    # Clipping raises the estimate's variance from 2 / information to about 3.
+    return excess + _CAUTION * math.sqrt(3 / information)
 
 
-@kernel
-def measure_waves(sums: Floats, edges: Integers) -> Floats:
-    """The table of waves for a whole sample, from within its segments, so that true events do not count as waves."""
-    octaves = int(math.log2(len(sums))) + 2
-    waves = np.zeros((octaves, 2))
-    for octave in range(_FIRST_OCTAVE, octaves):
-        finer = waves[octave - 1, OF_CONTRAST]
-        stride = max(2**octave, len(sums) // _MOST_PAIRS)
-        pairs = _window_contrasts(sums, edges, 2**octave, stride)
-        # If few segments are long enough, they are the ones that hide a missed event.
-        measurable = len(pairs) >= max(_FEWEST_PAIRS, _LEAST_COVERAGE * len(sums) / stride)
-        excess = _excess_variance(pairs, finer) if measurable else _UNMEASURED_DECAY * finer
-        # Averaging over twice as many probes can at best halve a variance.
-        waves[octave, OF_CONTRAST] = max(excess, finer / 2)
-    total = 0.0
-    for octave in range(octaves - 1, -1, -1):
-        total += waves[octave, OF_CONTRAST] / 2
-        waves[octave, OF_MEAN] = total
-    return waves
+@subroutine
+def _span_variances(allan: Floats, noise: float) -> Floats:
+    """The variance at each span that best gives these Allan variances, in relative error.
+
+    The updates multiply, as in Lee and Seung's non-negative least squares, so no variance falls below 0.
+    """
+    n = len(allan)
+    response, variances, fitted = np.empty((n, n)), np.zeros(n), np.empty(n)
+    for span in range(1, n):
+        variances[span] = 1.0
+        alone = tabulate(variances)
+        variances[span] = 0.0
+        for width in range(1, n):
+            response[width, span] = allan_variance(alone, 2**width)
+    for span in range(1, n):
+        variances[span] = allan[span] / 2
+    for _ in range(_FITTING_ROUNDS):
+        for width in range(1, n):
+            fitted[width] = 0.0
+            for span in range(1, n):
+                fitted[width] += response[width, span] * variances[span]
+        for span in range(1, n):
+            seen = expected = 0.0
+            for width in range(1, n):
+                weight = response[width, span] / (allan[width] + noise / 2**width) ** 2
+                seen += weight * allan[width]
+                expected += weight * fitted[width]
+            variances[span] *= seen / expected if expected else 0.0
+    return variances

@@ -11,8 +11,6 @@ from segfold.app.analyses.segmentation_exports import EXPORTS
 
 VALUES = np.random.default_rng(1).normal(0, 1e-301, 200).tolist()
 
-pytestmark = pytest.mark.xfail(strict=True, reason="the engine gives NaN when the noise's square underflows")
-
 
 def assert_neutral(content):
     [sample] = json.loads(content)["samples"]

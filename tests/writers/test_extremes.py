@@ -23,8 +23,8 @@ def with_an_empty_sample(n_others, values=np.nan):
     return result, profile
 
 
-# The readers refuse a log-ratio long before 1e100, which is where the engine stops. Nothing bounds `z`.
-@pytest.mark.parametrize("size", [5e-324, 1e-301, 1e-160, 1e100])
+# The readers refuse a log-ratio long before 1e30, which is where the engine stops. Nothing bounds `z`.
+@pytest.mark.parametrize("size", [5e-324, 1e-301, 1e-160, 1e30])
 def test_every_format_takes_extreme_numbers(size):
     scaled = [replace(each, mean=each.mean * size, median=size, sd=size, q_value=5e-324) for each in MANY_CALLS]
     result, profile = example({"s": scaled}, shift=size)

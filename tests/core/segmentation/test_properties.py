@@ -1,10 +1,12 @@
 """What holds for every input."""
 
+import json
+from dataclasses import asdict
 from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from segfold.core import segment, segment_samples
@@ -81,6 +83,29 @@ def test_threads_and_batching_change_nothing():
     for threads in (2, 7):
         matrix = [genome.values for genome in genomes]
         assert segment_samples(matrix, chromosomes, names=["sample"] * 3, threads=threads) == alone
+
+
+@settings(max_examples=300)
+@given(
+    st.integers(0, 10**6), st.sampled_from([3, 4, 5, 8, 12, 30, 80]), st.sampled_from([0, 3, 30, 1000]), st.booleans()
+)
+def test_three_probes_ten_deviations_from_their_flanks_are_called_whatever_their_scatter(
+    seed, length, scatter, is_loss
+):
+    rng = np.random.default_rng(seed)
+    n, sd = int(rng.choice([400, 5000])), rng.uniform(0.05, 0.3)
+    values, start = rng.normal(0, sd, n), int(rng.choice([0, n - length, *rng.integers(0, n - length, 4)]))
+    excess = [np.abs(rng.normal(size=length)), rng.exponential(size=length) ** 3, rng.integers(0, 2, length)][seed % 3]
+    values[start : start + length] = sd * (10 + scatter * excess) * (-1 if is_loss else 1)
+    calls = {one.call for one in segment(values).segments if one.start <= start + length and start < one.end}
+    assert calls & ({"loss", "deep_loss"} if is_loss else {"gain", "amplification"})
+
+
+@pytest.mark.parametrize("size", [5e-324, 1e-301, 1e-160, 1e-35, 1e29])
+@pytest.mark.parametrize("confirm", [True, False])
+def test_no_scale_of_values_gives_a_figure_that_is_not_finite(size, confirm):
+    values = np.random.default_rng(0).normal(np.repeat([0, 5, 0], 100)) * size
+    assert json.dumps(asdict(segment(values, confirm=confirm)), allow_nan=False)
 
 
 @given(st.lists(st.integers(3, 400), min_size=1, max_size=8), st.integers(0, 1000))

@@ -5,14 +5,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from segfold.core.segmentation.noise import local_precision
+from segfold.core.segmentation.evidence import bin_edges, fit_bins
+from segfold.core.segmentation.noise import local_precision, typical_noise
 from segfold.core.segmentation.outliers import clip_to_neighbours
 from segfold.core.segmentation.pruning import prune, refit
-from segfold.core.segmentation.scan import propose_events
+from segfold.core.segmentation.scan import add_events
 from segfold.core.segmentation.screening import haar_peaks
 from segfold.core.segmentation.selection import minimal_penalty
 from segfold.core.segmentation.sums import running_sums, split_gain
-from segfold.core.segmentation.waves import OF_MEAN, measure_waves
+from segfold.core.segmentation.waves import measure_waves, tabulate, variance_of_mean, variance_of_sum
 
 NO_WAVES = np.zeros((0, 2))
 
@@ -66,8 +67,56 @@ def test_haar_peaks_and_the_scan_mark_both_ends_of_an_event():
     sums = running_sums(values, np.ones(1000), 0.0)
     assert {333, 342} <= set(haar_peaks(sums, 10.0, 4).tolist())
     is_cut = np.zeros(1001, dtype=bool)
-    propose_events(sums, 0, 1000, np.zeros((12, 2)), 55.0, is_cut)
-    assert np.abs(np.flatnonzero(is_cut)[:, None] - [333, 342]).min(axis=0).max() <= 1
+    add_events(sums, 0, 1000, tabulate(np.zeros(12)), 40.0, 2, is_cut)
+    assert np.flatnonzero(is_cut).tolist() == [333, 342]
+
+
+def wave_covariance(variances, n):
+    lags = np.abs(np.subtract.outer(np.arange(n), np.arange(n)))
+    return sum(variance * np.maximum(1 - lags / 2**octave, 0) for octave, variance in enumerate(variances))
+
+
+def test_the_table_of_waves_sums_their_covariance():
+    variances = np.random.default_rng(5).random(7)
+    waves, covariance = tabulate(variances), wave_covariance(variances, 200)
+    assert [variance_of_sum(waves, k) for k in range(200)] == pytest.approx(
+        [covariance[:k, :k].sum() for k in range(200)]
+    )
+
+
+@pytest.mark.parametrize(("first", "last"), [(300, 303), (250, 330), (420, 700), (0, 9), (30, 690)])
+def test_a_run_is_fitted_by_generalised_least_squares(first, last):
+    rng, n = np.random.default_rng(first), 700
+    values, weights, variances = rng.normal(size=n), rng.uniform(0.5, 2, n), rng.random(10) / 10
+    edges = bin_edges(0, first, last, n)
+    assert {0, first, last, n} <= set(edges.tolist())
+    member = np.array([(low <= np.arange(n)) & (np.arange(n) < high) for low, high in pairwise(edges)])
+    averaging, bin_weights = member / member.sum(axis=1, keepdims=True), member @ weights
+    means = member @ (weights * values) / bin_weights
+    covariance = averaging @ wave_covariance(variances, n) @ averaging.T + np.diag(1.5 / bin_weights)
+    inside = (first <= edges[:-1]) & (edges[:-1] < last)
+
+    def regress(design, rows):
+        precision = np.linalg.inv(covariance[np.ix_(rows, rows)])
+        spread = np.linalg.inv(design.T @ precision @ design)
+        estimates = spread @ design.T @ precision @ means[rows]
+        residuals = means[rows] - design @ estimates
+        return estimates, spread, residuals @ precision @ residuals
+
+    (base, height), spread, _ = regress(np.column_stack([np.ones(len(means)), inside]), np.arange(len(means)))
+    around = np.flatnonzero(inside == (last - first > n / 2))
+    *_, misfit = regress(np.ones((len(around), 1)), around)
+    fit = fit_bins(running_sums(values, weights, 0.0), edges, first, last, 1.5, tabulate(variances / 4), 4.0)
+    assert fit == pytest.approx((base, height, spread[1, 1], misfit, len(around) - 1))
+
+
+@pytest.mark.parametrize(("shared", "least_lag"), [(1, 1), (2, 2), (10, 8)])
+def test_the_noise_is_measured_beyond_the_neighbours_that_share_it(shared, least_lag):
+    values = np.convolve(np.random.default_rng(6).normal(0, 0.2 / shared**0.5, 20_000), np.ones(shared), "valid")
+    assert typical_noise(values, np.ones(len(values)), np.array([0, len(values)])) == (
+        pytest.approx(0.2, rel=0.15),
+        least_lag,
+    )
 
 
 @pytest.mark.parametrize("window", [3, 5, 7, 9])
@@ -83,7 +132,7 @@ def test_the_noise_level_follows_its_changes_and_ignores_steps():
     noise = np.repeat([0.1, 0.4, 0.2], 1500)
     values = np.random.default_rng(3).normal(np.repeat([0, 3, -1, 0, 2], 900), noise)
     precision = np.empty(4500)
-    local_precision(values, np.ones(4500), 0.2, precision)
+    local_precision(values, np.ones(4500), 0.2, 1, precision)
     ratio = precision**-0.5 / noise
     assert ratio.min() > 0.85
     assert np.mean(np.abs(ratio - 1) < 0.1) > 0.9
@@ -94,9 +143,9 @@ def test_waves_are_measured_at_their_true_size_and_events_do_not_count():
     wave = np.convolve(rng.normal(0, 0.08 / 8, n + 63), np.ones(64), "valid")
     edges = np.arange(0, n + 1, 2000)
     events = np.concatenate([np.full(stop - start, rng.normal()) for start, stop in pairwise(edges)])
-    waves = measure_waves(running_sums(events + wave + rng.normal(0, 0.2, n), np.full(n, 25.0), 0.0), edges)
+    waves = measure_waves(running_sums(events + wave + rng.normal(0, 0.2, n), np.full(n, 25.0), 0.0), edges, n, 0.0)
     for octave in (2, 5, 8):
-        assert waves[octave, OF_MEAN] == pytest.approx(
+        assert variance_of_mean(waves, 2**octave) == pytest.approx(
             wave[: n >> 8 << 8].reshape(-1, 2**octave).mean(1).var(), rel=0.4
         )
 
