@@ -11,7 +11,7 @@ COPY --from=build /opt/segfold /opt/segfold
 ENV PATH=/opt/segfold/bin:$PATH NUMBA_CACHE_DIR=/home/segfold/kernels
 USER 10001
 WORKDIR /data
-RUN python -c "from segfold.app.jobs.process import warm_up; warm_up()"
+RUN python -c "from segfold.app.jobs.startup import warm_up; warm_up()"
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=10s --start-period=90s \
     CMD ["python", "-c", "import httpx; httpx.get('http://127.0.0.1:8000/readyz', trust_env=False).raise_for_status()"]

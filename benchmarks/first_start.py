@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.interfaces import KINDS, SMALL, over_http, simulated
 from benchmarks.measure import best_seconds, print_table, run_parts
-from tests.service.processes import Lab
+from tests.support.processes import Lab
 
 
 def first_start(seed):

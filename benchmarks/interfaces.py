@@ -14,10 +14,10 @@ from benchmarks.measure import SEGFOLD, best_seconds, print_table, run_parts, ru
 from benchmarks.reader_files import InputFile
 from benchmarks.readers import P_VALUES, PROFILES
 from segfold.app.analyses.registry import ANALYSES
-from segfold.app.formats.datasets import Source
+from segfold.app.models.inputs import Source
 from segfold.core.monitor import Monitor
 from segfold.core.segmentation.settings import CriterionName, SelectionName
-from tests.service.processes import Lab
+from tests.support.processes import Lab
 
 # Each kind's command, route, and usual export.
 KINDS = {

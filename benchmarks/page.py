@@ -14,8 +14,8 @@ import polars as pl
 
 from benchmarks.measure import print_table
 from segfold.core.segmentation.simulation import simulate_genome
-from tests.service.processes import Lab
-from tests.web.browser import drag_across, launched_chromium, shows_colour
+from tests.app.web.browser import drag_across, launched_chromium, shows_colour
+from tests.support.processes import Lab
 
 REPEATS = 3
 # A new browser window is busy for a while, and a person pauses between gestures.

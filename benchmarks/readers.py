@@ -13,10 +13,10 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks import reader_files as files
 from benchmarks.measure import best_seconds, print_table
-from segfold.app.formats.datasets import Source
-from segfold.app.formats.options import ProfileReadOptions, ValueReadOptions
-from segfold.app.formats.readers.profiles import read_profile
+from segfold.app.formats.readers.profile.read import read_profile
 from segfold.app.formats.readers.values import read_p_values
+from segfold.app.models.inputs import Source
+from segfold.app.models.options import ProfileReadOptions, ValueReadOptions
 
 SIZES = {"small": lambda usual: 2000, "usual": lambda usual: usual, "large": lambda usual: 10 * usual}
 

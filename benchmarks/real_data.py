@@ -8,9 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from segfold.app.analyses.segmentation import SEGMENTATION
-from segfold.app.formats.datasets import Source
+from segfold.app.models.inputs import Source
 from segfold.core.arrays import Floats, Integers
-from segfold.core.chromosomes import is_autosome
+from segfold.core.genome.chromosomes import is_autosome
 
 BACKGROUNDS = {
     "Illumina": "profiles/penncnv_mother.txt.gz",

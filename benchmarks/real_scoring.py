@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from benchmarks.planting import PlantedEvent, plant
 from benchmarks.real_data import TRIO, Call, Label, Probes, read_labelled, read_penncnv_calls, read_samples
-from segfold.app.formats.writers.samples import is_altered
+from segfold.app.formats.writers.segmentation.samples import is_altered
 from segfold.core import segment
-from segfold.core.chromosomes import is_autosome
+from segfold.core.genome.chromosomes import is_autosome
 
 Known = TypeVar("Known", PlantedEvent, Call)
 

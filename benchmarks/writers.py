@@ -12,9 +12,9 @@ import polars as pl
 from benchmarks.measure import best_seconds, print_table, run_parts
 from benchmarks.reader_files import genome_table
 from segfold.app.analyses.segmentation import SEGMENTATION
-from segfold.app.formats.datasets import Source
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.formats.writers.xlsx import write_xlsx
+from segfold.app.models.inputs import Source
 from segfold.core.monitor import Monitor
 from segfold.core.segmentation.simulation import simulate_genome
 

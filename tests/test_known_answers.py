@@ -9,7 +9,7 @@ from benchmarks.real_data import BACKGROUNDS, NOISE_FILES
 from benchmarks.real_scoring import count_calls, score_labels, score_planted, score_trio
 from benchmarks.scoring import count_found
 from segfold.app.analyses.segmentation import SEGMENTATION
-from segfold.app.formats.datasets import Source
+from segfold.app.models.inputs import Source
 from segfold.core.monitor import Monitor
 
 WHOLE_CHROMOSOME_GAINS = {"GM00143": {"18"}, "GM02948": {"13"}, "GM03576": {"2", "21"}, "GM07408": {"20"}}

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from segfold.app.formats.datasets import Profile, Source, ValueTable
-from segfold.app.formats.documents import Result
-from segfold.app.formats.options import Options
+from segfold.app.models.inputs import Profile, Source, ValueTable
+from segfold.app.models.options import Options
+from segfold.app.models.results import Result
 
 if TYPE_CHECKING:
     from segfold.core.monitor import Monitor

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.density_exports import EXPORTS
-from segfold.app.formats.arrays import ValueArrays
-from segfold.app.formats.datasets import Source, ValueTable
-from segfold.app.formats.density_documents import DensityFindings
-from segfold.app.formats.documents import UNKNOWN_GENOME
-from segfold.app.formats.options import ValueReadOptions
+from segfold.app.models.arrays import ValueArrays
+from segfold.app.models.density_documents import DensityFindings
+from segfold.app.models.inputs import Source, ValueTable
+from segfold.app.models.options import ValueReadOptions
+from segfold.app.models.results import UNKNOWN_GENOME
 from segfold.core.density.results import MAX_BINS, Method
 from segfold.core.errors import InputError
 
@@ -50,7 +50,7 @@ def _read(source: Source, options: DensityOptions, probe_map: Source | None) -> 
 
 
 def _from_arrays(arrays: ValueArrays, _options: DensityOptions) -> ValueTable:
-    from segfold.app.formats.readers.arrays import table_from_values
+    from segfold.app.formats.readers.json_arrays import table_from_values
 
     return table_from_values(arrays.values, p_values=False)
 

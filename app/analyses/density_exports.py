@@ -4,9 +4,9 @@ from typing import Any, BinaryIO
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
 from segfold.app.analyses.plot_exports import plot_exports
-from segfold.app.formats.datasets import ValueTable
-from segfold.app.formats.density_documents import DensityFindings
 from segfold.app.formats.writers.media import TSV, XLSX
+from segfold.app.models.density_documents import DensityFindings
+from segfold.app.models.inputs import ValueTable
 
 
 def _write_table(result: DensityFindings, _load_table: object, out: BinaryIO) -> None:
@@ -22,7 +22,7 @@ def _write_workbook(result: DensityFindings, _load_table: object, out: BinaryIO)
 
 
 def _write_plot(image_format: str, result: DensityFindings, _load_table: object, out: BinaryIO) -> None:
-    from segfold.app.formats.writers.density_plot import write_density_plot
+    from segfold.app.formats.writers.plots.density import write_density_plot
 
     write_density_plot(result, out, image_format)
 

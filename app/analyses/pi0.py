@@ -8,11 +8,11 @@ from pydantic import Field
 
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.pi0_exports import EXPORTS
-from segfold.app.formats.arrays import PValueArrays
-from segfold.app.formats.datasets import Source, ValueTable
-from segfold.app.formats.documents import UNKNOWN_GENOME
-from segfold.app.formats.options import ValueReadOptions
-from segfold.app.formats.pi0_documents import Pi0Findings
+from segfold.app.models.arrays import PValueArrays
+from segfold.app.models.inputs import Source, ValueTable
+from segfold.app.models.options import ValueReadOptions
+from segfold.app.models.pi0_documents import Pi0Findings
+from segfold.app.models.results import UNKNOWN_GENOME
 from segfold.core.errors import InputError
 from segfold.core.pi0.results import Method, ShapeChoice
 
@@ -46,7 +46,7 @@ def _read(source: Source, options: Pi0Options, probe_map: Source | None) -> Valu
 
 
 def _from_arrays(arrays: PValueArrays, _options: Pi0Options) -> ValueTable:
-    from segfold.app.formats.readers.arrays import table_from_values
+    from segfold.app.formats.readers.json_arrays import table_from_values
 
     return table_from_values(arrays.p_values, p_values=True, ids=arrays.ids)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
 from segfold.app.analyses.plot_exports import plot_exports
-from segfold.app.formats.datasets import ValueTable
-from segfold.app.formats.pi0_documents import Pi0Findings
 from segfold.app.formats.writers.media import TSV, XLSX
+from segfold.app.models.inputs import ValueTable
+from segfold.app.models.pi0_documents import Pi0Findings
 from segfold.core.errors import LimitError
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _write_workbook(result: Pi0Findings, load_table: Callable[[], ValueTable], o
 
 
 def _write_plot(image_format: str, result: Pi0Findings, _load_table: object, out: BinaryIO) -> None:
-    from segfold.app.formats.writers.pi0_plot import write_pi0_plot
+    from segfold.app.formats.writers.plots.pi0 import write_pi0_plot
 
     write_pi0_plot(result, out, image_format)
 

@@ -4,8 +4,8 @@ import re
 
 import polars as pl
 
-from segfold.app.formats.datasets import ValueTable
-from segfold.app.formats.pi0_documents import TopRow
+from segfold.app.models.inputs import ValueTable
+from segfold.app.models.pi0_documents import TopRow
 from segfold.core.pi0.results import Pi0Estimate
 
 _LONGEST_ID = 200

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.segmentation_exports import EXPORTS
 from segfold.app.analyses.segmentation_options import SegmentationOptions
-from segfold.app.formats.arrays import ProfileArrays
-from segfold.app.formats.datasets import Profile, Source
-from segfold.app.formats.documents import UNKNOWN_GENOME, SegmentedSamples
+from segfold.app.models.arrays import ProfileArrays
+from segfold.app.models.inputs import Profile, Source
+from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.segmentation.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,13 +21,13 @@ class SegmentationResult(SegmentedSamples):
 
 
 def _read(source: Source, options: SegmentationOptions, probe_map: Source | None) -> Profile:
-    from segfold.app.formats.readers.profiles import read_profile
+    from segfold.app.formats.readers.profile.read import read_profile
 
     return read_profile(source, options, probe_map)
 
 
 def _from_arrays(arrays: ProfileArrays, options: SegmentationOptions) -> Profile:
-    from segfold.app.formats.readers.arrays import profile_from_arrays
+    from segfold.app.formats.readers.json_arrays import profile_from_arrays
 
     return profile_from_arrays(arrays, options)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from segfold.app.formats.options import ProfileReadOptions
+from segfold.app.models.options import ProfileReadOptions
 from segfold.core.segmentation.settings import RANGES, Centring, CriterionName, SelectionName, Settings, Sex
 
 

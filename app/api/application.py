@@ -7,19 +7,20 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
-from segfold.app.api import examples, inspection, jobs, openapi, operations, probes, results, segments, submissions
-from segfold.app.api.access import Gatekeeper
-from segfold.app.api.backlog import Backlog
+from segfold.app.api import openapi
+from segfold.app.api.auth import Gatekeeper
 from segfold.app.api.dependencies import Context, authenticate, refuse_repeated_parameters
-from segfold.app.api.frontage import Frontage
+from segfold.app.api.errors import answer_with_problems
+from segfold.app.api.long_polling import WaitingRoom
 from segfold.app.api.metrics import Metrics
-from segfold.app.api.problems import answer_with_problems
-from segfold.app.api.waiting import WaitingRoom
+from segfold.app.api.middleware import Frontage
+from segfold.app.api.queue_limit import Backlog
+from segfold.app.api.routes import examples, health, inspection, jobs, probes, results, segments, submissions
 from segfold.app.jobs.service import Service
 from segfold.core import __version__
 
 # Every route of these needs a key, once one exists.
-ROUTERS = [each.router for each in (submissions, inspection, examples, jobs, results, probes, segments, operations)]
+ROUTERS = [each.router for each in (submissions, inspection, examples, jobs, results, probes, segments, health)]
 
 _PAGE = Path(__file__).parent.parent / "web"
 
@@ -42,7 +43,7 @@ def create_app(service: Service) -> FastAPI:
     checks = [Depends(authenticate), Depends(refuse_repeated_parameters)]
     for router in ROUTERS:
         app.include_router(router, dependencies=checks, responses=openapi.problems(401, 403, 422, 429, 503))
-    app.include_router(operations.open_router)
+    app.include_router(health.open_router)
     app.mount("/static", StaticFiles(directory=_PAGE, check_dir=False))
 
     @app.get("/", include_in_schema=False)

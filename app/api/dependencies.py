@@ -10,10 +10,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from segfold.app.api.access import Gatekeeper
-from segfold.app.api.backlog import Backlog
+from segfold.app.api.auth import Gatekeeper
+from segfold.app.api.long_polling import WaitingRoom
 from segfold.app.api.metrics import Metrics
-from segfold.app.api.waiting import WaitingRoom
+from segfold.app.api.queue_limit import Backlog
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
 from segfold.app.storage.jobs import ACTIVE, JobRow

@@ -5,7 +5,7 @@ from typing import get_args
 import sqlalchemy as sa
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
-from segfold.app.jobs.documents import Status
+from segfold.app.models.jobs import Status
 from segfold.app.storage import callbacks, jobs, workers
 
 

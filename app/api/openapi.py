@@ -7,10 +7,10 @@ from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
-from segfold.app.api.problems import MEDIA_TYPE
-from segfold.app.formats.options import InspectOptions
-from segfold.app.jobs.documents import JobEvent, Problem
+from segfold.app.api.errors import MEDIA_TYPE
 from segfold.app.jobs.submission import Envelope
+from segfold.app.models.jobs import JobEvent, Problem
+from segfold.app.models.options import InspectOptions
 
 Schema = dict[str, Any]
 

@@ -8,13 +8,13 @@ from contextlib import nullcontext
 
 import uvicorn
 
-from segfold.app.api.access import is_loopback
 from segfold.app.api.application import create_app
-from segfold.app.api.waiting import WaitingRoom
-from segfold.app.jobs.inner_worker import InnerWorker
-from segfold.app.jobs.process import running_service, warm_up_readers
+from segfold.app.api.auth import is_loopback
+from segfold.app.api.long_polling import WaitingRoom
 from segfold.app.jobs.service import Service
-from segfold.app.storage import access
+from segfold.app.jobs.startup import running_service, warm_up_readers
+from segfold.app.jobs.worker.child_process import InnerWorker
+from segfold.app.storage import keys
 from segfold.app.storage.database import describe_database
 from segfold.core.errors import InputError
 
@@ -39,7 +39,7 @@ class _Server(uvicorn.Server):
 def serve(host: str, port: int, worker: InnerWorker | None) -> None:
     """Serve until SIGTERM or SIGINT."""
     with running_service() as service:
-        if not is_loopback(host) and not access.any_key_exists(service.engine):
+        if not is_loopback(host) and not keys.any_key_exists(service.engine):
             raise InputError(
                 f"Without a key the server listens only on loopback, not on {host}. Run: segfold keys create"
             )

@@ -21,9 +21,9 @@ COMMANDS = {
     "density": ("density", "Estimate the density of a column of numbers."),
     "inspect": ("inspect", "Show how a file would be read, without running anything."),
     "simulate": ("simulate", "Write an example input and its truth."),
-    "serve": ("service", "Serve the page and the API, with a worker inside."),
-    "worker": ("service", "Run queued jobs."),
-    "keys": ("service", "Create, list and revoke API keys."),
+    "serve": ("serve", "Serve the page and the API, with a worker inside."),
+    "worker": ("serve", "Run queued jobs."),
+    "keys": ("serve", "Create, list and revoke API keys."),
     "submit": ("submit", "Run an analysis on a server, and download its result."),
 }
 _LONG_LIVED = ("serve", "worker")
@@ -74,7 +74,7 @@ def _application(asked_for: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_segfold)
     for name, (module, summary) in COMMANDS.items():
-        command = getattr(import_module(f"{__name__}.{module}"), name) if name == asked_for else lambda: None
+        command = getattr(import_module(f"{__name__}.commands.{module}"), name) if name == asked_for else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:

@@ -11,11 +11,11 @@ from typing import Annotated, BinaryIO
 
 import typer
 
+from segfold.app.atomic_write import replacing
 from segfold.app.cli.messages import UsageError
 from segfold.app.cli.progress import watch
-from segfold.app.formats.datasets import Source
 from segfold.app.formats.readers.limits import MAX_BYTES, check_limit
-from segfold.app.formats.writers.files import replacing
+from segfold.app.models.inputs import Source
 
 STANDARD_STREAM = Path("-")
 

@@ -11,7 +11,7 @@ import typer
 from segfold.core.errors import InputError
 
 if TYPE_CHECKING:
-    from segfold.app.formats.documents import Result
+    from segfold.app.models.results import Result
     from segfold.core.segmentation.results import Segmentation
 
 FAILED = 1
@@ -45,7 +45,7 @@ def warn(message: str) -> None:
 
 def comment_on(result: Result, format_name: str) -> None:
     """Say what the output has no place for: how the input was taken, outliers, warnings, and π₀ beside q-values."""
-    from segfold.app.formats.pi0_documents import Pi0Findings
+    from segfold.app.models.pi0_documents import Pi0Findings
 
     for note in result.input.notes:
         say(f"note: {spell_flags(note)}")

@@ -7,10 +7,10 @@ from functools import cache
 import httpx
 from standardwebhooks import Webhook
 
-from segfold.app.jobs.documents import JobEvent, describe
 from segfold.app.jobs.service import Service
+from segfold.app.models.jobs import JobEvent, describe
 from segfold.app.settings import Settings
-from segfold.app.storage import access, callbacks
+from segfold.app.storage import callbacks, keys
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.tables import now
 from segfold.core import __version__
@@ -48,9 +48,7 @@ def deliver_next(service: Service) -> bool:
     if job is None:
         return False
     try:
-        status = _post(
-            job, require_allowed(str(job.callback_url), settings), access.callback_secret(engine, job.project)
-        )
+        status = _post(job, require_allowed(str(job.callback_url), settings), keys.callback_secret(engine, job.project))
         delivered, answer = httpx.codes.is_success(status), str(status)
     except (httpx.HTTPError, InputError) as error:
         delivered, answer = False, "host not allowed" if isinstance(error, InputError) else type(error).__name__

@@ -9,14 +9,14 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.analyses.registry import AnyAnalysis
-from segfold.app.formats.options import InspectOptions, Options
-from segfold.app.formats.readers.genomes import canonical_build
-from segfold.app.jobs.documents import JobInput
+from segfold.app.formats.readers.profile.genome_labels import canonical_build
 from segfold.app.jobs.queue import lane_for
 from segfold.app.jobs.service import Service
+from segfold.app.models.jobs import JobInput
+from segfold.app.models.options import InspectOptions, Options
 from segfold.app.storage import inputs, jobs, labels
+from segfold.app.storage.input_format import Dataset, pack
 from segfold.app.storage.jobs import JobRow
-from segfold.app.storage.packing import Dataset, pack
 from segfold.core.errors import InputError, LimitError
 
 MAX_METADATA_BYTES = 16_384

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from segfold.app.storage.dialects import reading
-from segfold.app.storage.packing import Chunk, Dataset, Packed, chunks_of_row, unpack, unpack_row
+from segfold.app.storage.input_format import Chunk, Dataset, Packed, chunks_of_row, unpack, unpack_row
 from segfold.app.storage.tables import input_chunks, inputs, jobs
 from segfold.core.arrays import Floats
 

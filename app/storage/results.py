@@ -3,10 +3,10 @@
 import sqlalchemy as sa
 import zstandard
 
-from segfold.app.formats.documents import Result
+from segfold.app.models.results import Result
 from segfold.app.storage.dialects import reading
+from segfold.app.storage.input_format import compress, require_known_format
 from segfold.app.storage.inputs import Gone
-from segfold.app.storage.packing import compress, require_known_format
 from segfold.app.storage.tables import results
 
 FORMAT_VERSION = 1

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from segfold.app.formats.documents import SegmentedSamples
-from segfold.app.formats.readers.genomes import canonical_build
+from segfold.app.formats.readers.profile.genome_labels import canonical_build
+from segfold.app.models.results import SegmentedSamples
 from segfold.app.storage.dialects import insert_many, searching
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
-from segfold.core.chromosomes import bare_name
+from segfold.core.genome.chromosomes import bare_name
 
 _BATCH = 5000
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")

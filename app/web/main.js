@@ -1,6 +1,6 @@
 // Shows the view that the address names.
 
-import { readAddress } from "./common/address.js";
+import { readAddress } from "./common/router.js";
 import { get } from "./common/api.js";
 import { button, el, fill, problemNote } from "./common/dom.js";
 import { forgetKey } from "./common/key.js";

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measure import print_table
 from benchmarks.service import archive, traffic
-from tests.service.postgres import SERVER_URL, Cluster, find_program, fresh_database
-from tests.service.processes import Lab
+from tests.support.postgres import SERVER_URL, Cluster, find_program, fresh_database
+from tests.support.processes import Lab
 
 PARTS = {
     "latency": traffic.latency,

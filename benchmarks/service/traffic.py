@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.measure import best_seconds
 from benchmarks.reader_files import genome_table
 from segfold.core.segmentation.simulation import simulate_genome
-from tests.service.processes import children_of, eventually
+from tests.support.processes import children_of, eventually
 
 STREAM_JOBS = 5000
 

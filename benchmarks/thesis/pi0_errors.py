@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.measure import print_table
 from benchmarks.thesis.awkward import AWKWARD_TABLES
 from benchmarks.thesis.trials import M, beside, draw, error_shares, ours, peers, with_error
-from segfold.app.formats.datasets import Source
-from segfold.app.formats.options import ValueReadOptions
 from segfold.app.formats.readers.values import read_p_values
+from segfold.app.models.inputs import Source
+from segfold.app.models.options import ValueReadOptions
 from segfold.core import estimate_pi0
 from segfold.core.pi0.simulation import simulate_p_values, simulate_u_shape, simulate_z_tests
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.chromosomes import bare_name, is_autosome, is_human, usual_name
+from segfold.core.genome.chromosomes import bare_name, is_autosome, is_human, usual_name
 from segfold.core.segmentation.centring import modal_level
 from segfold.core.segmentation.settings import Settings
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segfold.core.arrays import Floats, Integers, as_numbers
-from segfold.core.chromosomes import natural_key
 from segfold.core.errors import InputError
+from segfold.core.genome.chromosomes import natural_key
 
 _POSITION_BITS = 42
 # The engine cubes precisions, which for larger values would underflow.

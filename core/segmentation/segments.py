@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
+from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
 from segfold.core.segmentation.baselines import autosomes_among, sex_baseline
 from segfold.core.segmentation.calling import call_of, q_values, z_scores
 from segfold.core.segmentation.centring import median_level, modal_level, rival_level

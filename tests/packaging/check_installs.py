@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.service.processes import PROJECT, Lab
+from tests.support.processes import PROJECT, Lab
 
 # Root ignores permissions unless it gives that power up.
 OBEYING_PERMISSIONS = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from segfold.app.formats.datasets import Source
-from segfold.app.formats.options import InspectOptions, Kind
-from segfold.app.formats.readers import vocabulary
-from segfold.app.formats.readers.dialects import TABLE, recognise
-from segfold.app.formats.readers.profiles import profile_from_table
-from segfold.app.formats.readers.roles import holds_loci
-from segfold.app.formats.readers.table import Table
+from segfold.app.formats.readers.profile.read import profile_from_table
+from segfold.app.formats.readers.profile.roles import holds_loci
+from segfold.app.formats.readers.profile.vendors import TABLE, recognise
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.table import Table
 from segfold.app.formats.readers.value_columns import p_value_candidates
 from segfold.app.formats.readers.values import p_values_from_table, values_from_table
-from segfold.app.formats.report import Inspection, ReadProblem
+from segfold.app.models.input_report import Inspection, ReadProblem
+from segfold.app.models.inputs import Source
+from segfold.app.models.options import InspectOptions, Kind
 from segfold.core.errors import InputError, LimitError
 
 _PREVIEW_ROWS = 8
@@ -54,16 +54,16 @@ def _likely_kind(table: Table, options: InspectOptions, probe_map: Source | None
         return "segmentation"
     if options.column:
         return "pi0" if options.column in p_value_candidates(table) else None
-    if recognise(table).name != TABLE.name and not vocabulary.p_value_columns(table.keys):
+    if recognise(table).name != TABLE.name and not column_names.p_value_columns(table.keys):
         return "segmentation"
-    has_chromosomes = bool(vocabulary.best_for("chromosome", table.keys)) or any(
+    has_chromosomes = bool(column_names.best_for("chromosome", table.keys)) or any(
         holds_loci(table, name) for name in table.names[:20]
     )
-    has_ratios = any(map(vocabulary.is_log_ratio, table.keys.values()))
-    if has_chromosomes and (has_ratios or not vocabulary.p_value_columns(table.keys)):
+    has_ratios = any(map(column_names.is_log_ratio, table.keys.values()))
+    if has_chromosomes and (has_ratios or not column_names.p_value_columns(table.keys)):
         return "segmentation"
-    if p_value_candidates(table) or any(map(vocabulary.ADJUSTED.fullmatch, table.keys.values())):
+    if p_value_candidates(table) or any(map(column_names.ADJUSTED.fullmatch, table.keys.values())):
         return "pi0"
     numeric = [name for name in table.names[:20] if table.looks_numeric(name)]
-    has_probes = bool(vocabulary.best_for("probe", table.keys))
+    has_probes = bool(column_names.best_for("probe", table.keys))
     return "segmentation" if len(numeric) > 2 or (has_probes and (has_ratios or len(numeric) > 1)) else None

@@ -2,9 +2,9 @@
 
 import re
 
-from segfold.app.formats.messages import listed
-from segfold.app.formats.readers import vocabulary
-from segfold.app.formats.readers.table import Table
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.table import Table
+from segfold.app.models.messages import listed
 from segfold.core.errors import InputError
 
 _P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0-9]?val")
@@ -12,22 +12,22 @@ _P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0
 
 def p_value_candidates(table: Table) -> list[str]:
     """Columns that are plainly named as raw p-values or, failing that, have `p` as a part of their name."""
-    named = vocabulary.p_value_columns(table.keys)
+    named = column_names.p_value_columns(table.keys)
     return (
-        [name for name in named if vocabulary.P_VALUE.fullmatch(table.keys[name])]
+        [name for name in named if column_names.P_VALUE.fullmatch(table.keys[name])]
         or named
         or [
             name
             for name in table.names
             if _P_AS_A_WORD.search(name)
-            and not vocabulary.ADJUSTED.fullmatch(table.keys[name])
+            and not column_names.ADJUSTED.fullmatch(table.keys[name])
             and table.looks_numeric(name) is not False
         ]
     )
 
 
 def find_p_values(table: Table) -> str:
-    adjusted = [name for name, key in table.keys.items() if vocabulary.ADJUSTED.fullmatch(key)]
+    adjusted = [name for name, key in table.keys.items() if column_names.ADJUSTED.fullmatch(key)]
     found = p_value_candidates(table)
     if len(found) > 1:
         raise InputError(
@@ -54,7 +54,7 @@ def _only_numeric_column(table: Table, what: str) -> str:
         return table.names[0]
     numeric = [name for name in table.names if table.looks_numeric(name) is not False]
     if len(numeric) > 1:
-        identifiers = vocabulary.all_for(["probe"], table.keys)
+        identifiers = column_names.all_for(["probe"], table.keys)
         numbers_rows = table.top(numeric[0]) in (
             [str(first + row) for row in range(len(table.top_rows))] for first in (0, 1)
         )

@@ -3,15 +3,16 @@
 import numpy as np
 import polars as pl
 
-from segfold.app.formats.datasets import Source, ValueTable
-from segfold.app.formats.messages import listed, quoted
-from segfold.app.formats.options import ValueReadOptions
-from segfold.app.formats.readers import limits, vocabulary
-from segfold.app.formats.readers.categories import encode
+from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.digests import start_digest
-from segfold.app.formats.readers.numbers import Complaint
-from segfold.app.formats.readers.table import Table
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.categories import encode
+from segfold.app.formats.readers.table.cells import Complaint
+from segfold.app.formats.readers.table.table import Table
 from segfold.app.formats.readers.value_columns import find_p_values, find_values
+from segfold.app.models.inputs import Source, ValueTable
+from segfold.app.models.messages import listed, quoted
+from segfold.app.models.options import ValueReadOptions
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 
@@ -35,11 +36,11 @@ def read_values(source: Source, options: ValueReadOptions) -> ValueTable:
 def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
     table.stand_list_upright()
     column = table.find(options.column, "column") if options.column else find_p_values(table)
-    if vocabulary.ADJUSTED.fullmatch(table.keys[column]):
+    if column_names.ADJUSTED.fullmatch(table.keys[column]):
         table.notes.append(f"Column {quoted(column)} seems to be adjusted already. π₀ and q-values need raw p-values.")
     digest = start_digest(table.content)
     rows, values = _read_column(table, column, "p_value")
-    if vocabulary.LOG_P_VALUE.fullmatch(table.keys[column]):
+    if column_names.LOG_P_VALUE.fullmatch(table.keys[column]):
         values = _from_logarithms(table, column, values)
     keys = set(table.keys.values())
     tool = next((tool for tool, needed in _TOOLS.items() if needed <= keys), None)

@@ -2,7 +2,7 @@
 
 import { el, fill } from "../common/dom.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
-import { colour, draw, FONT } from "./pen.js";
+import { colour, draw, FONT } from "./canvas.js";
 
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
 

@@ -2,7 +2,7 @@
 
 import { significant } from "../common/format.js";
 import { chart, nearestIndex } from "./chart.js";
-import { colour } from "./pen.js";
+import { colour } from "./canvas.js";
 
 const WHOLE_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 1e4, 1e5];
 

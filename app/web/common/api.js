@@ -1,6 +1,6 @@
 // Requests to the server, with the key. A refusal is thrown as an Error that has the problem document's members.
 
-import { queryString } from "./address.js";
+import { queryString } from "./router.js";
 import { replaceKey, storedKey } from "./key.js";
 
 const SUBMIT_PATHS = { segmentation: "/v1/segmentations", pi0: "/v1/pi0", density: "/v1/densities" };

@@ -1,7 +1,7 @@
 // A chart along the genome: chromosomes by name, or one of them by position. Dragging across it zooms.
 
 import { chart } from "../charts/chart.js";
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { lengthOf, overlap } from "./genome.js";
 
 const CHARACTER_PIXELS = 6.3;

@@ -1,6 +1,6 @@
 // The part of the genome in view, and the controls that change it.
 
-import { rememberRegion } from "../common/address.js";
+import { rememberRegion } from "../common/router.js";
 import { get } from "../common/api.js";
 import { attempt, button, el, form } from "../common/dom.js";
 import { around, lengthOf, same } from "./genome.js";

@@ -1,6 +1,6 @@
 // What is said about a job and done to it, in the list and on its own page alike.
 
-import { addressOf, readAddress } from "../common/address.js";
+import { addressOf, readAddress } from "../common/router.js";
 import { request, submitJob } from "../common/api.js";
 import { attempt, button, el, form, openDialog } from "../common/dom.js";
 import { words } from "../common/format.js";

@@ -1,6 +1,6 @@
 // The project's jobs, kept up to date.
 
-import { addressOf } from "../common/address.js";
+import { addressOf } from "../common/router.js";
 import { get } from "../common/api.js";
 import { attempt, button, el, fill, prose, select } from "../common/dom.js";
 import { counted, KINDS, listed, moment, words } from "../common/format.js";

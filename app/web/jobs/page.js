@@ -2,7 +2,7 @@
 
 import { get } from "../common/api.js";
 import { attempt, button, el, fill, problemNote } from "../common/dom.js";
-import { resultHeader } from "../results/frame.js";
+import { resultHeader } from "../results/shared.js";
 import { cancelJob, isActive, statusBadge } from "./actions.js";
 
 const RETRY_MS = 2000;
@@ -30,7 +30,7 @@ export async function showJob(main, job, address, signal) {
 function importView({ kind, input }, { sample, report }) {
   if (kind === "pi0") return import("../results/pi0.js");
   if (kind === "density") return import("../results/density.js");
-  if (input.samples.length > 1 && sample == null) return import("../segmentation/cohort.js");
+  if (input.samples.length > 1 && sample == null) return import("../cohort/cohort.js");
   return report ? import("../segmentation/report.js") : import("../segmentation/sample.js");
 }
 

@@ -1,12 +1,12 @@
 // A density result.
 
 import { binIndex, chart, legend, nearestIndex } from "../charts/chart.js";
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { riskChart } from "../charts/risk-curve.js";
 import { card, el, fill } from "../common/dom.js";
 import { significant, whole, words } from "../common/format.js";
-import { notices, readingNotes } from "../common/reading.js";
-import { exportBar, figures, provenance, resultHeader } from "./frame.js";
+import { notices, readingNotes } from "../common/input-report.js";
+import { exportBar, figures, provenance, resultHeader } from "./shared.js";
 
 const HEIGHT = 320;
 

@@ -1,12 +1,12 @@
 // A π₀ result.
 
 import { binIndex, chart, legend, nearestIndex } from "../charts/chart.js";
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { card, el, fill } from "../common/dom.js";
 import { counted, significant, whole } from "../common/format.js";
-import { notices, readingNotes } from "../common/reading.js";
+import { notices, readingNotes } from "../common/input-report.js";
 import { sortableTable } from "../common/table.js";
-import { exportBar, figures, provenance, resultHeader } from "./frame.js";
+import { exportBar, figures, provenance, resultHeader } from "./shared.js";
 
 const HEIGHT = 300;
 

@@ -1,7 +1,7 @@
 // Calls: their names, colours and order, and segments placed on the genome.
 
 import { legend } from "../charts/chart.js";
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { el } from "../common/dom.js";
 import { bases, counted, listed, signed, significant, whole, words } from "../common/format.js";
 import { prefixed } from "../genome/genome.js";

@@ -1,7 +1,7 @@
 // Probes as dots. They are stamped into an image, since 50,000 canvas shapes take a tenth of a second.
 // The loops are plain and make no objects, as they must be quick before the browser has optimised them.
 
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { CALLS } from "./calls.js";
 
 const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));

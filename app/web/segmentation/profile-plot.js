@@ -1,6 +1,6 @@
 // One sample along the genome: probes, segments, and on request the breakpoints before confirmation.
 
-import { colour } from "../charts/pen.js";
+import { colour } from "../charts/canvas.js";
 import { signed } from "../common/format.js";
 import { clamp, overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";

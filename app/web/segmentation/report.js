@@ -1,13 +1,13 @@
 // A sample's report, on one sheet of A4 or Letter.
 
-import { addressOf } from "../common/address.js";
+import { addressOf } from "../common/router.js";
 import { getFile } from "../common/api.js";
 import { button, el, fill } from "../common/dom.js";
 import { counted, moment, signed, whole } from "../common/format.js";
-import { notices, readingFacts, readingNotes } from "../common/reading.js";
+import { notices, readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
 import { jobName } from "../jobs/actions.js";
-import { figures, methodFacts } from "../results/frame.js";
+import { figures, methodFacts } from "../results/shared.js";
 import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf, unassessedText } from "./calls.js";
 import { printedOutliers } from "./outliers.js";
 import { qualityOf } from "./quality.js";

@@ -1,13 +1,13 @@
 // One sample's segmentation.
 
-import { addressOf, readAddress } from "../common/address.js";
+import { addressOf, readAddress } from "../common/router.js";
 import { el, fill } from "../common/dom.js";
 import { bases, counted, whole } from "../common/format.js";
-import { notices, readingNotes } from "../common/reading.js";
+import { notices, readingNotes } from "../common/input-report.js";
 import { around, Genome, lengthOf } from "../genome/genome.js";
 import { allProbes, probesIn } from "../genome/probes.js";
 import { Viewport } from "../genome/viewport.js";
-import { exportBar, figures, provenance, resultHeader } from "../results/frame.js";
+import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
 import { callLegend, CALLS, isUncalled, placedSegments, unassessedText } from "./calls.js";
 import { curveCard } from "./curve.js";
 import { outlierTable } from "./outliers.js";

@@ -1,6 +1,6 @@
 // Where files come in: dropped, chosen, or as an example.
 
-import { addressOf } from "../common/address.js";
+import { addressOf } from "../common/router.js";
 import { getFile, submitJob } from "../common/api.js";
 import { attempt, button, el } from "../common/dom.js";
 

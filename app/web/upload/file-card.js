@@ -4,9 +4,9 @@ import { post, submitJob } from "../common/api.js";
 import { button, el, fill, problemNote, select } from "../common/dom.js";
 import { bytes, KINDS } from "../common/format.js";
 import { field, optionSchemas, optionsForm } from "../common/options-form.js";
-import { readingFacts, readingNotes } from "../common/reading.js";
+import { readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
-import { inTurn } from "./turns.js";
+import { inTurn } from "./upload-limit.js";
 
 const MOST_PREVIEW_COLUMNS = 40;
 

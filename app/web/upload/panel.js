@@ -1,6 +1,6 @@
 // Choosing files and options, and starting their jobs.
 
-import { addressOf } from "../common/address.js";
+import { addressOf } from "../common/router.js";
 import { attempt, el, form, setAvailable } from "../common/dom.js";
 import { counted, KINDS } from "../common/format.js";
 import { optionSchemas, optionsForm } from "../common/options-form.js";

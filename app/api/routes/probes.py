@@ -1,0 +1,131 @@
+"""What a plot along the genome asks for: where a typed region lies, and the probes in it."""
+
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, HTTPException, Query, Response
+from pydantic import BaseModel, Field
+
+from segfold.app.api import openapi
+from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
+from segfold.app.api.probe_cache import ProbeTrack, load_layout, load_track
+from segfold.app.formats.writers.plots.thinning import thin
+from segfold.app.formats.writers.segmentation.samples import sample_index
+from segfold.app.storage.jobs import JobRow
+from segfold.core.arrays import Integers
+from segfold.core.errors import InputError
+
+router = APIRouter(tags=["Results"])
+
+_UNTHINNED_PER_COLUMN = 20
+
+
+class RegionQuery(Parameters):
+    region: str | None = Field(
+        default=None,
+        max_length=1000,
+        description="`chr8`, `chr8:120M-130M`, or `chr7:100M to chr9` across chromosomes. By default, the genome.",
+    )
+
+
+class ProbeQuery(RegionQuery):
+    sample: str | None = Field(default=None, description="By default, the first.")
+    columns: int = Field(default=1000, ge=1, le=2000, description="The plot's width, which sets how far to thin.")
+
+
+class Locus(BaseModel):
+    chromosome: str = Field(examples=["8"])
+    position: int = Field(examples=[120_000_000])
+
+
+class Ends(BaseModel):
+    start: Locus
+    end: Locus
+
+
+class ChromosomeProbes(BaseModel):
+    name: str = Field(examples=["8"])
+    positions: list[int] = Field(description="Each probe's start, in order.", examples=[[127_735_434, 127_741_434]])
+    values: list[float] = Field(description="Log2 ratios, centred as the segments' means are.", examples=[[0.02, 1.91]])
+    counts: list[int] = Field(description="How many probes each stands for, itself included.", examples=[[14, 1]])
+
+
+class Probes(BaseModel):
+    sample: str
+    n_probes: int = Field(description="The probes with a value in the region, before thinning.")
+    chromosomes: list[ChromosomeProbes]
+
+
+@router.get(
+    "/v1/jobs/{job_id}/region",
+    summary="Find a region among a segmentation's chromosomes",
+    responses=openapi.problems(404, 409),
+)
+async def get_region(job: OwnJob, context: ContextDep, query: Annotated[RegionQuery, Query()]) -> Ends:
+    """Its ends, under the input's own names for the chromosomes."""
+    _require_probes(job)
+    n_bytes = 0 if job.id in (load_layout.cache or ()) else _bytes_of_a_sample(job)
+    first, last = await context.work(n_bytes, lambda: load_layout(context.service, job).ends(query.region))
+    return Ends(
+        start=Locus(chromosome=first.chromosome, position=first.start),
+        end=Locus(chromosome=last.chromosome, position=last.end),
+    )
+
+
+@router.get(
+    "/v1/jobs/{job_id}/probes",
+    summary="Get a segmentation's probes, thinned for a plot",
+    response_model=Probes,
+    responses=openapi.problems(404, 409),
+)
+async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQuery, Query()]) -> Response:
+    """Where probes crowd, one stands for those that a plot would draw on the same spot. Outlying ones are all kept."""
+    _require_probes(job)
+    samples = job.input["samples"]
+    row = 0 if query.sample is None else sample_index(samples, query.sample)
+
+    def write() -> str:
+        track = load_track(context.service, job, row)
+        return _probes(track, samples[row], query).model_dump_json()
+
+    # Only the first request for a sample is large work. A zoom must not wait behind other people's uploads.
+    is_loaded = (job.id, row) in (load_track.cache or ())
+    content = await context.work(0 if is_loaded else _bytes_of_a_sample(job), write)
+    return Response(content, media_type="application/json")
+
+
+def _bytes_of_a_sample(job: JobRow) -> int:
+    return int(8 * job.input["n_values"] // len(job.input["samples"]))
+
+
+def _require_probes(job: JobRow) -> None:
+    if job.kind != "segmentation":
+        raise InputError(f"Only a segmentation has probes, and this is a {job.kind} job.")
+    if job.status != "succeeded":
+        raise HTTPException(409, f"There is nothing to plot: the job's status is {job.status}.")
+
+
+def _probes(track: ProbeTrack, sample: str, query: ProbeQuery) -> Probes:
+    inside = track.within(query.region)
+    n_probes = inside.stop - inside.start
+    if n_probes <= _UNTHINNED_PER_COLUMN * query.columns:
+        kept, counts = np.arange(n_probes), np.ones(n_probes, np.int64)
+    else:
+        kept, counts = thin(track.places[inside], track.values[inside], query.columns)
+    return Probes(sample=sample, n_probes=n_probes, chromosomes=_by_chromosome(track, inside.start + kept, counts))
+
+
+def _by_chromosome(track: ProbeTrack, kept: Integers, counts: Integers) -> list[ChromosomeProbes]:
+    places, values = track.places[kept], track.values[kept].astype(np.float64).round(4)
+    offsets, chromosomes = track.layout.offsets, track.layout.chromosomes
+    stops = places.searchsorted([offsets[name] + whole.end for name, whole in chromosomes.items()], "right")
+    return [
+        ChromosomeProbes(
+            name=name,
+            positions=(places[start:stop] - offset).astype(np.int64).tolist(),
+            values=values[start:stop].tolist(),
+            counts=counts[start:stop].tolist(),
+        )
+        for (name, offset), start, stop in zip(offsets.items(), [0, *stops], stops, strict=False)
+        if stop > start
+    ]

@@ -1,0 +1,110 @@
+"""POST a job of any kind."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Request, Response
+
+from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
+from segfold.app.api import openapi
+from segfold.app.api.dependencies import Context, ContextDep, Project, Wait
+from segfold.app.api.request_bodies import FormBody, JsonBody, parse_object, receive_body, take, validate
+from segfold.app.jobs.callbacks import require_allowed
+from segfold.app.jobs.service import Service
+from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
+from segfold.app.models.inputs import Source
+from segfold.app.models.jobs import SUBMISSION_PATHS, Job, describe
+from segfold.app.storage.dialects import UNAVAILABLE
+from segfold.app.storage.jobs import JobRow
+from segfold.core.errors import InputError
+
+router = APIRouter(tags=["Submit"])
+
+_SUMMARIES = {
+    "segmentation": "Segment copy-number profiles",
+    "pi0": "Estimate π₀ and q-values",
+    "density": "Estimate a density",
+}
+
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=255,
+        description="Repeating a request with the same key returns the same job, so that a retry is safe.",
+    ),
+]
+
+
+def _add_route(analysis: AnyAnalysis) -> None:
+    @router.post(
+        SUBMISSION_PATHS[analysis.kind],
+        status_code=202,
+        summary=_SUMMARIES[analysis.kind],
+        name=f"submit_{analysis.kind}",
+        openapi_extra=openapi.submission_body(analysis),
+        responses={202: openapi.ACCEPTED, **openapi.problems(400, 404, 413, 415, 507)},
+    )
+    async def create(
+        request: Request,
+        response: Response,
+        project: Project,
+        context: ContextDep,
+        query: Annotated[Wait, Query()],
+        idempotency_key: IdempotencyKey = None,
+    ) -> Job:
+        """Send a file, JSON arrays or `from_job`. A bad input or option is refused here, and makes no job."""
+        job, repeated = await _accept(request, context, analysis, project, idempotency_key)
+        request.state.job_id = job.id
+        # The job is accepted whatever happens now, so the answer must say so.
+        with suppress(*UNAVAILABLE):
+            job = await context.after_waiting(job, query.wait)
+        document = describe(job)
+        response.headers["Location"] = document.links.self
+        if repeated:
+            response.headers["Idempotent-Replayed"] = "true"
+        return document
+
+
+async def _accept(
+    request: Request, context: Context, analysis: AnyAnalysis, project: str, idempotency_key: str | None
+) -> tuple[JobRow, bool]:
+    service = context.service
+    await context.backlog.require_room(project, idempotency_key)
+    async with receive_body(request, service.settings) as body:
+        return await context.work(
+            body.n_bytes, lambda: submit(service, project, _read(body, analysis, service, project), idempotency_key)
+        )
+
+
+def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, project: str) -> Submission:
+    """Everything that is quick to check is checked before the data is parsed."""
+    arrays: dict[str, Any] = {}
+    file: Source | None = None
+    probe_map: Source | None = None
+    if isinstance(body, JsonBody):
+        fields = parse_object(body.content)
+        arrays, about = take(fields, analysis.arrays.model_fields), take(fields, Envelope.model_fields)
+    else:
+        fields, file, probe_map = body.fields(analysis.options), body.source("file"), body.source("probe_map")
+        about = {name: value for name, value in take(fields, Envelope.model_fields).items() if value}
+        if "metadata" in about:
+            about["metadata"] = parse_object(about["metadata"], "metadata")
+    envelope = validate(Envelope, about)
+    options = validate(analysis.options, fields, strict=isinstance(body, JsonBody))
+    if envelope.callback_url is not None:
+        require_allowed(envelope.callback_url, service.settings)
+    if envelope.from_job is not None:
+        if arrays or file or probe_map:
+            raise InputError("Give either data or `from_job`, not both.", field="from_job")
+        return reuse_input(service, project, analysis, options, envelope)
+    if isinstance(body, JsonBody):
+        return Submission(analysis, analysis.from_arrays(validate(analysis.arrays, arrays), options), options, envelope)
+    if file is None:
+        raise InputError("Upload the data as `file`, or name an earlier job in `from_job`.", field="file")
+    return Submission(analysis, analysis.read(file, options, probe_map), options, envelope)
+
+
+for _analysis in ANALYSES.values():
+    _add_route(_analysis)

@@ -1,0 +1,158 @@
+"""A typed client for a segfold server. Every request is safe to repeat, and is repeated after a passing failure."""
+
+import io
+import json
+import shutil
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO, Self, TypeVar
+from urllib.parse import quote
+
+from segfold.app.atomic_write import replacing
+from segfold.app.client.transport import ClientError, ServerError, Transport
+from segfold.app.models.inputs import Source
+from segfold.app.models.jobs import SUBMISSION_PATHS, Job, JobPage, SegmentPage, StoredSegment
+from segfold.app.models.options import Kind, Options
+from segfold.app.models.results import Result
+
+__all__ = ["Client", "ClientError", "JobFailed", "ServerError"]
+
+ResultT = TypeVar("ResultT", bound=Result)
+Page = TypeVar("Page", JobPage, SegmentPage)
+File = str | Path | Source
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+# Shorter than the idle limit of the usual proxies.
+_LONG_POLL_SECONDS = 25.0
+_PROGRESS_POLL_SECONDS = 1.0
+
+
+class JobFailed(ClientError):
+    """The job failed or was cancelled."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(f"Job {job.id} " + (f"failed: {job.error}" if job.status == "failed" else "was cancelled."))
+        self.job = job
+
+
+class Client:
+    """`patience` is the most seconds that one request spends pausing between tries. `on_retry` hears of each pause."""
+
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        key: str | None = None,
+        *,
+        patience: float = 300,
+        on_retry: Callable[[str], None] | None = None,
+    ) -> None:
+        self._transport = Transport(url, key, patience, on_retry)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def submit(
+        self,
+        kind: Kind,
+        file: File,
+        options: Options | Mapping[str, Any] | None = None,
+        *,
+        probe_map: File | None = None,
+        reference: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        callback_url: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Job:
+        """Upload a file. Retries share an idempotency key, so they make one job; give your own to span runs too."""
+        given = options.model_dump(by_alias=True, exclude_unset=True) if isinstance(options, Options) else options
+        fields = {**(given or {}), "reference": reference, "callback_url": callback_url}
+        fields["metadata"] = json.dumps(dict(metadata)) if metadata else None
+        files = {"file": file, "probe_map": probe_map}
+        return self._transport.document(
+            Job,
+            "POST",
+            SUBMISSION_PATHS[kind],
+            data=_present(fields),
+            files={name: _upload(each) for name, each in _present(files).items()},
+            headers={"Idempotency-Key": idempotency_key or str(uuid.uuid4())},
+        )
+
+    def job(self, job_id: str, *, wait: float | None = None) -> Job:
+        """The job as it stands, or as it stands once it has ended or `wait` seconds have passed."""
+        return self._transport.document(Job, "GET", _job_path(job_id), params=_present({"wait": wait}))
+
+    def wait(
+        self, job_id: str, *, timeout: float | None = None, on_progress: Callable[[Job], None] | None = None
+    ) -> Job:
+        """The job once it has succeeded. Raises `JobFailed`, or `TimeoutError`, which leaves the job running."""
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        longest = _PROGRESS_POLL_SECONDS if on_progress else _LONG_POLL_SECONDS
+        while True:
+            job = self.job(job_id, wait=max(0, min(longest, deadline - time.monotonic())))
+            if on_progress:
+                on_progress(job)
+            if job.status == "succeeded":
+                return job
+            if job.status in ("failed", "cancelled"):
+                raise JobFailed(job)
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"Job {job.id} is still {job.status} after {timeout:g} s.")
+
+    def result(self, job_id: str, model: type[ResultT]) -> ResultT:
+        """The result as its kind's model, such as `SegmentationResult`."""
+        return self._transport.document(model, "GET", f"{_job_path(job_id)}/result")
+
+    def download(self, job_id: str, to: str | Path | BinaryIO, format: str, *, sample: str | None = None) -> None:
+        """Save an export to a path or a stream. Nothing is written there until all of it has arrived."""
+        with tempfile.TemporaryFile() as spool:
+            parameters = _present({"format": format, "sample": sample})
+            self._transport.request("GET", f"{_job_path(job_id)}/result", spool, params=parameters)
+            with replacing(Path(to)) if isinstance(to, str | Path) else nullcontext(to) as out:
+                shutil.copyfileobj(spool, out)
+
+    def cancel(self, job_id: str) -> Job:
+        return self._transport.document(Job, "POST", f"{_job_path(job_id)}/cancel")
+
+    def delete(self, job_id: str) -> None:
+        self._transport.request("DELETE", _job_path(job_id), io.BytesIO())
+
+    def jobs(self, **filters: str | int) -> Iterator[Job]:
+        """Every job that passes the filters of `GET /v1/jobs`, newest first."""
+        for page in self._pages(JobPage, "/v1/jobs", filters):
+            yield from page.jobs
+
+    def segments(self, region: str, genome: str, **filters: str | int) -> Iterator[StoredSegment]:
+        """The stored segments that overlap a region such as `chr8:128000000-129000000`."""
+        for page in self._pages(SegmentPage, "/v1/segments", {"region": region, "genome": genome, **filters}):
+            yield from page.segments
+
+    def _pages(self, model: type[Page], path: str, filters: Mapping[str, str | int]) -> Iterator[Page]:
+        page = self._transport.document(model, "GET", path, params=filters)
+        yield page
+        while page.next_cursor:
+            page = self._transport.document(model, "GET", path, params={**filters, "cursor": page.next_cursor})
+            yield page
+
+
+def _job_path(job_id: str) -> str:
+    return f"/v1/jobs/{quote(job_id, safe='')}"
+
+
+def _present(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _upload(file: File) -> tuple[str, BinaryIO]:
+    """The file is read once, so that every try sends the same bytes. httpx is quadratic in them unless it streams."""
+    source = file if isinstance(file, Source) else Source(Path(file).read_bytes(), Path(file).name)
+    return source.name or "sample", io.BytesIO(source.content)

@@ -1,0 +1,145 @@
+"""The last steps of reading, which files and arrays share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.profile.coordinates import Coordinates
+from segfold.app.formats.readers.profile.genome_labels import canonical_build, sex_chromosome_numbers
+from segfold.app.formats.readers.profile.logarithms import to_log2
+from segfold.app.formats.readers.profile.ordering import in_order
+from segfold.app.formats.readers.profile.probes import Probes
+from segfold.app.formats.readers.profile.scales import find_scale
+from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.profile.widening import widen
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Complaint
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.inputs import Profile
+from segfold.app.models.messages import listed
+from segfold.app.models.options import ProfileReadOptions
+from segfold.core.arrays import Flags, Floats
+from segfold.core.errors import InputError
+from segfold.core.genome.chromosomes import bare_name, natural_key
+
+_NO_PLACE = "no chromosome or position"
+
+
+def assemble(
+    probes: Probes,
+    unusable: dict[str, Flags],
+    dialect: Dialect,
+    keys: list[str],
+    options: ProfileReadOptions,
+    report: InputReport,
+) -> tuple[Profile, int]:
+    """The profile, and how many of its probes repeat a position. `report` is completed in place.
+
+    `unusable` marks the rows to drop for each reason, and `keys` are those of the value columns' names.
+    """
+    limits.check_limit(len(report.samples), limits.MAX_SAMPLES, "samples")
+    limits.check_limit(max(map(len, report.samples)), limits.MAX_NAME_LENGTH, "characters in a sample's name")
+    report.genome = options.genome or dialect.genome
+    if options.genome and dialect.genome and canonical_build(options.genome) != canonical_build(dialect.genome):
+        report.notes.append(f"The header says {dialect.genome}, but `genome` says {options.genome}.")
+    report.zero_based = probes.places.zero_based
+    if dialect.dyes:
+        report.ratio = " / ".join(dialect.dyes[:: -1 if options.invert else 1])
+    if options.invert:
+        report.notes.append("The ratios were inverted.")
+
+    keep = np.ones(len(probes.places.starts), dtype=np.bool_)
+    keep = _drop(keep, {**unusable, _NO_PLACE: probes.places.starts == 0}, report)
+    _refuse_mostly_unplaced(report.dropped.get(_NO_PLACE, 0), int(np.count_nonzero(keep)))
+    with_value = _drop(keep, {"no value": probes.are_empty()}, report)
+    probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
+    if probes.owners is not None and len(report.samples) > 1:
+        probes = widen(probes, keep, len(report.samples))
+        with_value = ~probes.are_empty()
+    probes, n_repeats = in_order(replace(probes, owners=None), with_value)
+
+    places = _without_empty_chromosomes(probes.places)
+    scale = options.scale or find_scale(probes.values, len(places.labels), keys, dialect, report)
+    report.scale = scale
+    values = _without_empty_samples(to_log2(probes.values, scale, options.invert, report.notes), report)
+    coordinates = places.labels, places.chromosomes, places.starts, places.ends
+    return Profile(*coordinates, np.ascontiguousarray(values), probes.weights, probes.names, report), n_repeats
+
+
+def checked_weights(weights: Floats, column: str, complain: Complaint, notes: list[str]) -> Floats | None:
+    if (wrong := (weights < 0) | np.isinf(weights)).any():
+        row = int(np.argmax(wrong))
+        raise complain(row, column, f"{weights[row]:g} is no weight, which must be finite and not negative", None)
+    if not (weights > 0).any():
+        notes.append("No weight is above 0, so the weights were not used.")
+        return None
+    if (missing := np.isnan(weights)).any():
+        notes.append(f"{np.count_nonzero(missing):,} missing weights were set to the median weight.")
+        return np.where(missing, np.median(weights[~missing]), weights)
+    return weights
+
+
+def _drop(keep: Flags, unusable: dict[str, Flags], report: InputReport) -> Flags:
+    """The rows that are left. A dropped row is counted under its first reason."""
+    for reason, rows in unusable.items():
+        if count := int(np.count_nonzero(rows & keep)):
+            report.dropped[reason] = count
+            keep = keep & ~rows
+    if not keep.any():
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
+        raise InputError(f"No row can be used ({reasons}).")
+    return keep
+
+
+def _refuse_mostly_unplaced(n_unplaced: int, n_placed: int) -> None:
+    """What is left of such a table would pass for a normal genome."""
+    if n_unplaced > max(2 * n_placed, FEWEST_TO_JUDGE):
+        raise InputError(
+            f"{n_unplaced:,} rows have {_NO_PLACE}, and only {n_placed:,} have both. "
+            "If cells were merged, fill in every row. Otherwise remove those rows."
+        )
+
+
+def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:
+    """Gives the chromosomes their final names and their natural order. `chr1` and `1` are one."""
+    spellings = {bare_name(label): label for label in sorted(places.labels)}
+    renamed = sex_chromosome_numbers(set(spellings), report.genome, dialect.affymetrix_numbers)
+    names = {bare: label.removesuffix(bare) + renamed.get(bare, bare) for bare, label in spellings.items()}
+    if renamed:
+        report.notes.append(
+            "Chromosome " + ", ".join(f"{number} was read as {name}" for number, name in renamed.items()) + "."
+        )
+    elif report.genome is None and "23" in spellings and not spellings.keys() & {"26", "X", "Z"}:
+        report.notes.append("Chromosome 23 keeps its label. With a human `genome` it is read as X.")
+    labels = sorted(set(names.values()), key=natural_key)
+    ranks = {label: rank for rank, label in enumerate(labels)}
+    codes = np.array([ranks[names[bare_name(label)]] for label in places.labels], dtype=np.int32)
+    return replace(places, labels=labels, chromosomes=codes.take(places.chromosomes))
+
+
+def _without_empty_chromosomes(places: Coordinates) -> Coordinates:
+    """The places are sorted."""
+    counts = np.diff(np.searchsorted(places.chromosomes, np.arange(len(places.labels) + 1, dtype=np.int32)))
+    if counts.all():
+        return places
+    labels = [label for label, count in zip(places.labels, counts, strict=True) if count]
+    return replace(
+        places, labels=labels, chromosomes=np.repeat(np.arange(len(labels), dtype=np.int32), counts[counts > 0])
+    )
+
+
+def _without_empty_samples(values: Floats, report: InputReport) -> Floats:
+    empty = np.isnan(np.fmax.reduce(values, axis=1))
+    if empty.all():
+        raise InputError("The input has no usable values.")
+    if not empty.any():
+        return values
+    report.notes.append(
+        f"Samples without any value were left out: {listed(np.array(report.samples, dtype=object)[empty])}."
+    )
+    if len(report.value_columns) == len(report.samples):
+        report.value_columns = [
+            name for name, left_out in zip(report.value_columns, empty, strict=True) if not left_out
+        ]
+    report.samples = [name for name, left_out in zip(report.samples, empty, strict=True) if not left_out]
+    return np.compress(~empty, values, axis=0)

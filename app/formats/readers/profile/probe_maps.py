@@ -1,0 +1,118 @@
+"""Coordinates from a second file, joined by probe name."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from segfold.app.formats.readers.digests import start_digest
+from segfold.app.formats.readers.profile.coordinates import Coordinates, read_coordinates
+from segfold.app.formats.readers.profile.roles import find_coordinates
+from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.categories import has_repeats
+from segfold.app.formats.readers.table.table import Table
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.inputs import Source
+from segfold.app.models.messages import listed
+from segfold.app.models.options import ProfileReadOptions, TableOptions
+from segfold.core.arrays import Flags, Integers
+from segfold.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """`unusable` marks, for each reason, the rows that the map cannot place."""
+
+    coordinates: Coordinates
+    unusable: dict[str, Flags]
+    genome: str | None
+
+
+def map_probes(
+    names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...], report: InputReport
+) -> Mapped:
+    """Adds to `report` how the map was read."""
+    try:
+        return _map_probes(_stripped(names), source, options, unplaced, report)
+    except InputError as error:
+        message, field = f"In the probe map: {error}", error.field or "probe_map"
+        raise type(error)(message, field=field, line=error.line, column=error.column) from error
+
+
+def _map_probes(
+    names: pl.Series, source: Source, options: ProfileReadOptions, unplaced: tuple[str, ...], report: InputReport
+) -> Mapped:
+    digest = start_digest(source.content)
+    table = Table(source, TableOptions())
+    dialect = _plink_map(table) or recognise(table)
+    dialect = replace(dialect, unplaced=dialect.unplaced or unplaced)
+    columns = find_coordinates(table, dialect, options)
+    if columns is None:
+        raise InputError(
+            f"There are no chromosome and position columns among {listed(table.names)}. "
+            "Name them with `chromosome_column` and `position_column`."
+        )
+    roles = columns.by_role()
+    named = [dialect.roles["probe"]] if "probe" in dialect.roles else column_names.all_for(["probe"], table.keys)
+    candidates = list(dict.fromkeys([*named, table.names[0]]))
+    frame = table.read([*roles.values(), *candidates])
+    key = _best_key(names, frame, [name for name in candidates if name not in roles.values()] or candidates)
+    places = read_coordinates(table, frame, columns, dialect, options, key)
+    rows, conflicting = _join(names, _stripped(frame[key]), places)
+    if (rows < 0).all():
+        raise InputError(
+            f"No probe name matches the file's. The file has {listed(names.drop_nulls().head(3))}, "
+            f"and the map has {listed(frame[key].drop_nulls().head(3))}."
+        )
+    unusable = {"not in the probe map": rows < 0, "several places in the probe map": conflicting}
+    report.columns |= {f"probe map {role}": name for role, name in {"probe": key, **roles}.items()}
+    report.notes += [f"In the probe map: {note}" for note in table.notes]
+    report.probe_map_sha256 = digest()
+    return Mapped(places.take(rows), unusable, dialect.genome or _manifest_build(table))
+
+
+def _stripped(names: pl.Series) -> pl.Series:
+    return names.to_frame().lazy().select(pl.first().str.strip_chars()).collect().to_series()
+
+
+def _best_key(names: pl.Series, frame: pl.DataFrame, candidates: list[str]) -> str:
+    """A GEO platform has both a row number and a probe name, and a matrix may use either."""
+    if len(candidates) == 1:
+        return candidates[0]
+    some_names = names.gather_every(1 + len(names) // 1000).implode()
+    return max(candidates, key=lambda name: frame[name].is_in(some_names).sum())
+
+
+def _manifest_build(table: Table) -> str | None:
+    """Illumina's manifests give a bare number, which other species use too."""
+    cells = {key: table.top(name)[0] for name, key in table.keys.items() if key in ("genomebuild", "species")}
+    number = cells.get("genomebuild", "")[:2]
+    return f"GRCh{number}" if number in ("37", "38") and cells.get("species", "").lower() == "homo sapiens" else None
+
+
+def _plink_map(table: Table) -> Dialect | None:
+    """.map and .bim have no header: chromosome, name, centimorgans, position."""
+    if table.has_header or len(table.names) not in (4, 6) or table.looks_numeric(table.names[1]):
+        return None
+    chromosome, probe, _, position = table.names[:4]
+    if not (table.looks_numeric(table.names[2]) and table.looks_numeric(position)):
+        return None
+    return replace(TABLE, roles={"chromosome": chromosome, "probe": probe, "position": position}, unplaced=("0",))
+
+
+def _join(names: pl.Series, keys: pl.Series, places: Coordinates) -> tuple[Integers, Flags]:
+    """Each name's row in the map, or -1, and whether the map gives the name several places."""
+    known = keys.alias("name").to_frame().with_row_index("row")
+    conflicting = np.zeros(len(keys), dtype=np.bool_)
+    if has_repeats(keys.hash()):
+        ends = places.starts if places.ends is None else places.ends
+        known = known.with_columns(chromosome=places.chromosomes, start=places.starts, end=ends)
+        known = known.unique(["name", "chromosome", "start", "end"])
+        conflicting[known.filter(pl.col("name").is_duplicated())["row"].to_numpy()] = True
+        known = known.select("row", "name").unique("name")
+    elif names.equals(keys):
+        return np.arange(len(names)), conflicting
+    joined = names.alias("name").to_frame().join(known, on="name", how="left", maintain_order="left")
+    rows = joined["row"].cast(pl.Int64).fill_null(-1).to_numpy()
+    return rows, conflicting[rows]

@@ -1,0 +1,149 @@
+"""Copy-number profiles from files."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.digests import start_digest
+from segfold.app.formats.readers.profile import columns as samples
+from segfold.app.formats.readers.profile.assembly import assemble, checked_weights
+from segfold.app.formats.readers.profile.coordinates import read_coordinates
+from segfold.app.formats.readers.profile.plans import Plan, make_plan
+from segfold.app.formats.readers.profile.probe_maps import map_probes
+from segfold.app.formats.readers.profile.probes import Probes
+from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.categories import Codes, encode
+from segfold.app.formats.readers.table.table import Table
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.inputs import Profile, Source
+from segfold.app.models.messages import listed, tidy_name
+from segfold.app.models.options import ProfileReadOptions
+from segfold.core.arrays import Flags, Floats
+from segfold.core.errors import InputError
+
+_UNFLAGGED = ["0", "0.0", "false", "", "na"]
+
+
+def read_profile(source: Source, options: ProfileReadOptions, probe_map: Source | None = None) -> Profile:
+    return profile_from_table(Table(source, options), options, probe_map)
+
+
+def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Source | None) -> Profile:
+    dialect = recognise(table)
+    plan = make_plan(table, dialect, options, probe_map is not None)
+    frame = table.read(plan.columns, plan.with_roles("position", "end"), plan.value_columns, plan.with_roles("weight"))
+    columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
+    # What follows leaves a core free.
+    digest = start_digest(table.content)
+    report = _start_report(table, dialect, plan, frame.height, columns)
+    if (plan.by_elimination or dialect.name == TABLE.name) and not (options.samples or options.value_columns):
+        _note_unused_columns(table, report)
+
+    unusable: dict[str, Flags] = {}
+    owners = None
+    if "sample" in plan.roles:
+        report.samples, owners, unusable = _read_owners(frame[plan.roles["sample"]], options.samples)
+    unusable |= {reason: _is_marked(frame, names) for reason, names in plan.marks.items()}
+    if plan.coordinates:
+        places = read_coordinates(table, frame, plan.coordinates, dialect, options, plan.roles.get("probe"))
+    else:
+        assert probe_map
+        mapped = map_probes(frame[plan.roles["probe"]], probe_map, options, dialect.unplaced, report)
+        places, dialect = mapped.coordinates, replace(dialect, genome=mapped.genome or dialect.genome)
+        unusable |= mapped.unusable
+
+    names = frame[plan.roles["probe"]] if "probe" in plan.roles else None
+    probes = Probes(places, values, names, _read_weights(table, frame, report), owners)
+    profile, n_repeats = assemble(probes, unusable, dialect, [table.keys[name] for name in columns], options, report)
+    if 3 * n_repeats > len(profile.starts):
+        if report.format == "wide table" and options.sample_column is None:
+            _refuse_mixed_samples(table, report)
+        report.notes.append("Many rows share a position. They were read as replicates.")
+    report.sha256 = digest()
+    return profile
+
+
+def _start_report(table: Table, dialect: Dialect, plan: Plan, n_rows: int, columns: list[str]) -> InputReport:
+    is_long = "sample" in plan.roles
+    if is_long and len(columns) > 1:
+        raise samples.ambiguous_values(columns, " If each is a sample, set `sample_column=none`.")
+    shape = "long table" if is_long else "wide table"
+    roles = plan.roles | ({"value": columns[0]} if len(columns) == 1 else {})
+    report = table.report(shape if dialect.name == TABLE.name else dialect.name, n_rows, roles)
+    report.value_columns, report.samples = columns, samples.name_samples(table, dialect, columns)
+    return report
+
+
+def _read_values(
+    table: Table, frame: pl.DataFrame, columns: list[str], by_elimination: bool
+) -> tuple[list[str], Floats]:
+    if by_elimination:
+        columns = samples.numeric_columns(table, frame, columns)
+    if not columns:
+        raise InputError(
+            f"No column of values was found among {listed(table.names)}. Name it with `value_columns`.",
+            field="value_columns",
+        )
+    values = table.numbers([frame[name] for name in columns])
+    if by_elimination and len(rows := samples.measured_rows(values)) < len(columns):
+        return [columns[row] for row in rows], values[rows]
+    return columns, values
+
+
+def _is_marked(frame: pl.DataFrame, names: list[str]) -> Flags:
+    marked = np.zeros(frame.height, dtype=np.bool_)
+    for name in names:
+        rows = (frame[name] != "0").arg_true()
+        marked[
+            rows.filter(~frame[name].gather(rows).str.strip_chars().str.to_lowercase().is_in(_UNFLAGGED)).to_numpy()
+        ] = True
+    return marked
+
+
+def _read_owners(cells: pl.Series, wanted: list[str] | None) -> tuple[list[str], Codes, dict[str, Flags]]:
+    """A long table's samples in natural order, each row's sample, and the rows that belong to none of them."""
+    distinct, codes = encode(cells, limits.MAX_SAMPLES + 1, "samples")
+    tidy = [tidy_name(name) for name in distinct]
+    names = samples.in_natural_order(set(tidy) - {""})
+    if not names:
+        raise InputError(
+            f"Column {listed([cells.name])} names no sample. Set `sample_column` to none.", field="sample_column"
+        )
+    names = [names[at] for at in samples.chosen_samples(names, wanted)]
+    places = {name: at for at, name in enumerate(names)} | {"": -1}
+    owners = np.array([places.get(name, -2) for name in tidy], dtype=np.int32).take(codes)
+    return names, owners, {"no sample name": owners == -1, "another sample": owners == -2}
+
+
+def _read_weights(table: Table, frame: pl.DataFrame, report: InputReport) -> Floats | None:
+    if "weight" not in report.columns:
+        return None
+    if "sample" in report.columns and len(report.samples) > 1:
+        del report.columns["weight"]
+        report.notes.append("Weights that differ by sample are not used. To use them, read one sample with `samples`.")
+        return None
+    column = report.columns["weight"]
+    return checked_weights(table.numbers([frame[column]])[0], column, table.complaint, report.notes)
+
+
+def _note_unused_columns(table: Table, report: InputReport) -> None:
+    used = {*report.columns.values(), *report.value_columns}
+    if others := [name for name in table.names if name not in used]:
+        report.notes.append(f"These columns were not taken as samples: {listed(others)}.")
+
+
+def _refuse_mixed_samples(table: Table, report: InputReport) -> None:
+    """Many repeated positions may be replicate spots, or a long table whose sample column has an unusual name."""
+    used = {*report.value_columns, *(name for role, name in report.columns.items() if role != "probe")}
+    others = [name for name in table.names if name not in used and not column_names.is_annotation(name)][:50]
+    frame = table.read(others) if others else pl.DataFrame()
+    if candidates := [name for name in others if 1 < frame[name].n_unique() <= max(2, report.n_rows // 5)]:
+        raise InputError(
+            "Many rows share a position, as if the table held several samples, "
+            f"which may be named in {listed(candidates)}. "
+            "Choose the column with `sample_column`, or set it to none if the rows are replicates.",
+            field="sample_column",
+        )

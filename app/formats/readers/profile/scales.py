@@ -1,0 +1,110 @@
+"""Which scale a profile's values are on."""
+
+import re
+
+import numpy as np
+
+from segfold.app.formats.readers.profile.logarithms import LOG2_FACTORS, NEUTRAL_LEVELS
+from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.messages import listed, quoted
+from segfold.app.models.options import Scale
+from segfold.core.arrays import Floats
+from segfold.core.errors import InputError
+from segfold.core.genome.chromosomes import MOST_OF_A_GENOME
+
+_CHOICES = "Say which with `scale`: log2, log10, ln, ratio or copy_number."
+
+
+def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dialect, report: InputReport) -> Scale:
+    """By the format, then by the columns' names, whose `keys` are given, and then by the values."""
+    samples, notes = report.samples, report.notes
+    if dialect.scale:
+        return dialect.scale
+    if len(dialect.scales_named) > 1:
+        raise InputError(f"The header speaks of both log2 and log10 ratios. {_CHOICES}", field="scale")
+    named = {_scale_named(key) for key in keys}
+    if len(named - {None}) > 1:
+        raise InputError(
+            "The columns' names give different scales. Choose columns of one scale with `value_columns`.",
+            field="value_columns",
+        )
+    name_says = named.pop() if len(named) == 1 else None
+    # A genome's log-ratios straddle 0. Those of one region need not.
+    is_genome = n_chromosomes >= MOST_OF_A_GENOME and values.shape[1] >= FEWEST_TO_JUDGE
+    unlike_logarithms = is_genome and np.fmin.reduce(values, axis=None) > 0
+    if name_says and name_says in LOG2_FACTORS:
+        if unlike_logarithms:
+            notes.append(f"No value is negative, though the heading says {name_says}. If they are linear, set `scale`.")
+        return name_says
+    judged = values.shape[1] >= FEWEST_TO_JUDGE or name_says is not None or dialect.all_are_samples
+    seen = [_scale_seen(row, name, name_says) if judged else "log2" for row, name in zip(values, samples, strict=True)]
+    scales = set(seen) - {None}
+    if "log2" in scales and len(scales) > 1:
+        linear = [name for name, each in zip(samples, seen, strict=True) if each not in (None, "log2")]
+        raise InputError(
+            f"Some columns look like log-ratios, but {listed(linear)} like linear values. "
+            "Choose the samples with `value_columns`, or give their common scale with `scale`.",
+            field="scale",
+        )
+    scale = _scale_seen(values, samples[0], name_says) if len(scales) > 1 else scales.pop() if scales else None
+    if scale in NEUTRAL_LEVELS and n_chromosomes == 1 and not (name_says or dialect.all_are_samples):
+        raise InputError(
+            "No value is negative, and all are on one chromosome: they may be linear, or the log-ratios of a gain. "
+            + _CHOICES,
+            field="scale",
+        )
+    if scale == "log2" and unlike_logarithms:
+        raise InputError(
+            f"The values look linear, since none is negative, but their median is {np.nanmedian(values):.3g}. "
+            + _CHOICES,
+            field="scale",
+        )
+    if scale in NEUTRAL_LEVELS:
+        neutral = NEUTRAL_LEVELS[scale]
+        notes.append(f"No value is negative, so they were read as `scale={scale}`, where {neutral:g} is neutral.")
+        return scale
+    notes.append("The file does not state its scale, so log2 ratios were assumed. `scale` overrides this.")
+    return "log2"
+
+
+def _scale_named(key: str) -> Scale | None:
+    patterns: dict[Scale, str] = {
+        "log10": "log10",
+        "ln": "^(?:ln|loge)ratio",
+        "log2": "log2|logr$|logrratio|lrr$|^l2r$|^cnlr$",
+        "copy_number": "^(?:total|raw)?(?:copynumber|cn)$",
+        "ratio": "^(?:copy|cn|linear|linearcopy|normali[sz]ed)?ratios?$",
+    }
+    return next((scale for scale, pattern in patterns.items() if re.search(pattern, key)), None)
+
+
+def _scale_seen(values: Floats, sample: str, named: Scale | None) -> Scale | None:
+    """None if the values could be on any scale, as when they are all the same."""
+    # Control-FREEC writes -1 for a missing ratio.
+    n_left_out = np.count_nonzero(values == -1)
+    n_values = np.count_nonzero(values < np.inf) - n_left_out
+
+    def share_below(level: float) -> float:
+        return float((np.count_nonzero(values < level) - n_left_out) / n_values)
+
+    if not n_values or (named is None and np.fmin.reduce(values, axis=None) == np.fmax.reduce(values, axis=None)):
+        return None
+    negative = share_below(0)
+    if negative > 0.02 or (named is None and (share_below(0.25) > 0.2 or share_below(0.7) > 0.5)):
+        return "log2"
+    if not negative:
+        if named:
+            return named
+        if share_below(1.4) > 0.5:
+            return "ratio"
+        if share_below(4) > 0.5:
+            return "copy_number"
+    elif not named and n_values < 1000:
+        return "log2"
+    raise InputError(
+        f"The scale of {quoted(sample)} is unclear: its median is {np.nanmedian(values):.3g}, and {negative:.2%} of "
+        f"its values are negative. Counts and intensities must first be divided by a reference. {_CHOICES}",
+        field="scale",
+    )

@@ -1,0 +1,205 @@
+"""What each vendor and tool means by its columns. A dialect is known by content, so any container will do."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from segfold.app.formats.readers.profile.genome_labels import build_in
+from segfold.app.formats.readers.table import column_names
+from segfold.app.formats.readers.table.table import Table
+from segfold.app.models.options import Scale
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use.
+
+    `unplaced` are the chromosomes under which an array lists probes that have no place, as it does at position 0.
+    """
+
+    name: str
+    scale: Scale | None = None
+    zero_based: bool | None = False
+    value_label: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    controls: tuple[str, ...] = ()
+    flags: Mapping[str, list[str]] = field(default_factory=dict)
+    scales_named: tuple[Scale, ...] = ()
+    sample: str | None = None
+    genome: str | None = None
+    dyes: tuple[str, str] | None = None
+    unplaced: tuple[str, ...] = ()
+    affymetrix_numbers: bool = False
+    all_are_samples: bool = False
+
+
+TABLE = Dialect("table", zero_based=None)
+
+
+def recognise(table: Table) -> Dialect:
+    suffixes = (table.filename or "").lower().split(".")[1:]
+    dialect = next(filter(None, (known(table, suffixes) for known in _DIALECTS)), TABLE)
+    if dialect.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
+        dialect = replace(dialect, zero_based=coords == "0")
+    return dialect if dialect.genome else replace(dialect, genome=build_in(table.preamble.split("\n")))
+
+
+def _in_header(table: Table, pattern: str) -> str | None:
+    match = re.search(pattern, table.preamble, re.MULTILINE)
+    return match[match.lastindex or 0] if match else None
+
+
+def _has(table: Table, *keys: str) -> bool:
+    return set(keys) <= set(table.keys.values())
+
+
+def _starts_with(table: Table, *keys: str) -> bool:
+    return tuple(table.keys.values())[: len(keys)] == keys
+
+
+def _agilent(table: Table, _suffixes: list[str]) -> Dialect | None:
+    if not (
+        _has(table, "features", "featurenum")
+        or (_has(table, "logratio") and table.with_key("systematicname", "featurenum", "gprocessedsignal"))
+    ):
+        return None
+    return Dialect(
+        "Agilent Feature Extraction",
+        scale="log10" if _has(table, "logratio") else None,
+        value_label="LogRatio",
+        controls=tuple(table.with_key("controltype")),
+        # A signal at background is not among these: a homozygous deletion gives one.
+        flags={
+            "flagged as saturated": table.with_key("gissaturated", "rissaturated"),
+            "flagged as non-uniform": table.with_key("gisfeatnonunifol", "risfeatnonunifol"),
+            "flagged by hand": table.with_key("ismanualflag"),
+        },
+        genome=build_in(f"build {line}" for line in table.preamble.split("\n")[:3]),
+        dyes=("Cy5 (red)", "Cy3 (green)"),
+    )
+
+
+def _affymetrix(table: Table, _suffixes: list[str]) -> Dialect | None:
+    has_ratios = any("log2ratio" in key for key in table.keys.values())
+    if not (
+        has_ratios
+        and (
+            table.with_key("probesetname", "probeset", "probesetid", "smoothsignal")
+            or _in_header(table, '^"?#%affymetrix')
+        )
+    ):
+        return None
+    genome = _in_header(table, r"genome-version(?:-ucsc)?=(\w{1,20})")
+    return Dialect(
+        "Affymetrix", "log2", genome=genome, value_label="Log2Ratio", unplaced=("0", "255"), affymetrix_numbers=True
+    )
+
+
+def _illumina(table: Table, _suffixes: list[str]) -> Dialect | None:
+    if _in_header(table, r'(?i)^"?\[(Data|Assay)\]') or _has(table, "snpname", "logrratio"):
+        return Dialect("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",))
+    if any(key.endswith("logrratio") for key in table.keys.values()):
+        return Dialect("PennCNV", "log2", unplaced=("0",))
+    return None
+
+
+def _gatk(table: Table, _suffixes: list[str]) -> Dialect | None:
+    if not _has(table, "contig", "start", "end", "log2copyratio"):
+        return None
+    return Dialect("GATK copy ratios", "log2", sample=_in_header(table, r'^"?@RG.*\bSM:([^\t\n,;"]+)'))
+
+
+def _cnvkit(table: Table, suffixes: list[str]) -> Dialect | None:
+    if _has(table, "chromosome", "start", "end", "log2") and (
+        _has(table, "gene") or _has(table, "depth", "weight") or "cnr" in suffixes
+    ):
+        return Dialect("CNVkit .cnr", "log2", zero_based=True)
+    return None
+
+
+def _qdnaseq(table: Table, _suffixes: list[str]) -> Dialect | None:
+    return Dialect("QDNAseq") if _starts_with(table, "feature", "chromosome", "start", "end") else None
+
+
+def _igv(table: Table, suffixes: list[str]) -> Dialect | None:
+    if _has(table, "snp", "chromosome", "physicalposition"):
+        return Dialect("IGV .cn", zero_based=True, all_are_samples=True)
+    if (
+        len(table.names) > 3
+        and {"cn", "xcn"} & set(suffixes[-2:])
+        and column_names.best_for("chromosome", table.keys) == table.names[1:2]
+    ):
+        return Dialect("IGV .cn", zero_based=True, all_are_samples=True)
+    declared = "igv" in suffixes[-2:] or _in_header(table, r'^"?#(type=COPY_NUMBER|track)')
+    if table.has_header and (declared or _starts_with(table, "chromosome", "start", "end", "feature")):
+        return Dialect("IGV .igv", zero_based=True)
+    return None
+
+
+def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
+    """BED and bedGraph, and the other tables without a header that plainly start with a chromosome and a position."""
+    names = table.names
+    if table.has_header:
+        by_ucsc = _has(table, "chromstart", "chromend") or (
+            {"bed", "bedgraph", "bg"} & set(suffixes[-2:]) and table.with_key("end")
+        )
+        return Dialect("BED", zero_based=True) if by_ucsc or _in_header(table, "type=bedGraph") else None
+    if len(names) < 3 or not _are_whole(table.top(names[1])):
+        return None
+    roles = {"chromosome": names[0], "position": names[1]}
+    if len(names) == 3 and not _are_whole(table.top(names[2])):
+        return replace(TABLE, roles={**roles, "value": names[2]})
+    if len(names) == 3 or not _are_whole(table.top(names[2])):
+        return None
+    roles["end"] = names[2]
+    sample = _in_header(table, r'^"?track\b.*?\bname=(?:"+([^"\n]+)"|([^\s",;]+))')
+    if table.looks_numeric(names[3]) is not False and (len(names) == 4 or not _are_whole(table.top(names[3]))):
+        values = {"value": names[3]} if len(names) == 4 else {}
+        return Dialect("bedGraph", zero_based=True, roles=roles | values, sample=sample)
+    return Dialect(
+        "BED", zero_based=True, roles=roles | dict(zip(("probe", "value"), names[3:], strict=False)), sample=sample
+    )
+
+
+def _are_whole(cells: list[str]) -> bool:
+    return 2 * sum(
+        bool(re.fullmatch(r"\d+(\.0+)?|\d(\.\d+)?[eE]\+\d+|[1-9]\d{0,2}((,\d{3})+|(\W\d{3}){2,})", cell))
+        for cell in cells
+    ) > len(cells)
+
+
+def _geo(table: Table, _suffixes: list[str]) -> Dialect | None:
+    """Submitters choose the scale, and state it in prose if at all."""
+    if not (_has(table, "idref") or _in_header(table, "_table_begin")):
+        return None
+    of_values = _in_header(table, r'^"?#VALUE\s*=(.*)') or ""
+    of_processing = " ".join(re.findall(r'(?m)^"?!Sample_data_processing.*', table.preamble))
+    scales = _scales_in(of_values) or _scales_in(of_processing)
+    dyes = re.search(r"(Cy[35]) ?/ ?(Cy[35])", of_values or of_processing)
+    return Dialect(
+        "GEO",
+        scale=scales[0] if len(scales) == 1 else None,
+        scales_named=scales,
+        controls=tuple(table.with_key("controltype")),
+        sample=_in_header(table, r'^"?\^SAMPLE\s*=\s*(\w+)'),
+        dyes=(dyes[1], dyes[2]) if dyes else None,
+    )
+
+
+def _scales_in(prose: str) -> tuple[Scale, ...]:
+    bases = set(re.findall(r"(?i)(?:\blog[ _(-]*|\bbase[ -]?)(2|10)(?!\d)", prose))
+    scales: dict[str, Scale] = {"2": "log2", "10": "log10"}
+    return tuple(scale for base, scale in scales.items() if base in bases)
+
+
+_DIALECTS: list[Callable[[Table, list[str]], Dialect | None]] = [
+    _agilent,
+    _affymetrix,
+    _illumina,
+    _gatk,
+    _cnvkit,
+    _qdnaseq,
+    _igv,
+    _geo,
+    _bed,
+]

@@ -1,0 +1,104 @@
+"""Whatever a table is stored in, turned into UTF-8 text, so that one parser serves them all."""
+
+import bz2
+import math
+import re
+import shutil
+import zipfile
+import zlib
+from io import BufferedIOBase, BytesIO
+from typing import IO, cast
+
+from isal import igzip, isal_zlib
+
+from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.table.conversion import convert
+from segfold.app.models.messages import listed
+from segfold.core.errors import InputError
+
+_USUAL_PACKING = 20
+_CHUNK = 1 << 20
+_GzipError = cast(type[Exception], isal_zlib.error)
+_UNPACKING_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, _GzipError, zipfile.BadZipFile)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def to_text(content: bytes, sheet: str | None) -> tuple[bytes, list[str]]:
+    """The table as text, and the names of the containers that it was taken out of."""
+    limits.check_limit(len(content), limits.MAX_BYTES, "bytes")
+    allowed = limits.most_unpacked(len(content))
+    try:
+        content, containers = _decompress(content, allowed)
+        stored_as = _binary_table_kind(content, allowed)
+    except InputError:
+        raise
+    except _UNPACKING_ERRORS as error:
+        raise InputError("The file cannot be unpacked: it is damaged, cut short or locked by a password.") from error
+    if stored_as:
+        return convert(content, stored_as, sheet, allowed), [*containers, stored_as]
+    return _as_utf8(content), containers
+
+
+def _decompress(content: bytes, allowed: int) -> tuple[bytes, list[str]]:
+    stream: IO[bytes] | BufferedIOBase
+    if content.startswith(b"\x1f\x8b"):
+        name, stream = "gzip", igzip.open(BytesIO(content))  # type: ignore[no-untyped-call]
+    elif content.startswith(b"BZh") and content.startswith(b"1AY&SY", 4):
+        name, stream = "bzip2", bz2.open(BytesIO(content))  # noqa: SIM115
+    elif content.startswith(b"PK\x03\x04") and not _is_workbook(archive := zipfile.ZipFile(BytesIO(content))):
+        name, stream = "zip", archive.open(_only_member(archive))
+    else:
+        return content, []
+    # What packs suspiciously well is measured before it is kept, so refusing it takes no memory.
+    usual, size, unpacked = _USUAL_PACKING * len(content) + _CHUNK, 0, BytesIO()
+    while chunk := stream.read(_CHUNK):
+        size += len(chunk)
+        limits.check_unpacked(size, allowed)
+        if size <= usual:
+            unpacked.write(chunk)
+    if size > usual:
+        stream.seek(unpacked.tell())
+        shutil.copyfileobj(stream, unpacked, _CHUNK)
+    return unpacked.getvalue(), [name]
+
+
+def _is_workbook(archive: zipfile.ZipFile) -> bool:
+    return any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
+
+
+def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    members = [each for each in archive.infolist() if not each.is_dir() and not each.filename.startswith("__MACOSX/")]
+    if len(members) != 1:
+        raise InputError(f"A zip archive must hold one file. This holds {listed(each.filename for each in members)}.")
+    # zipfile unpacks its other methods without any bound.
+    if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("The zip archive uses an unusual compression method. Unpack it, or use gzip.")
+    return members[0]
+
+
+def _binary_table_kind(content: bytes, allowed: int) -> str | None:
+    if content.startswith(b"PAR1\x15"):
+        return "Parquet"
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        return "xls"
+    if content.startswith(b"PK\x03\x04") and _is_workbook(archive := zipfile.ZipFile(BytesIO(content))):
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()), allowed)
+        return "ods" if "content.xml" in archive.namelist() else "xlsx"
+    return None
+
+
+def _as_utf8(content: bytes) -> bytes:
+    if not content.isascii():
+        from charset_normalizer import from_bytes
+
+        # A table has too few words to be judged as prose, so the first encoding that fits is taken.
+        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        content = min(matches, key=lambda match: _ENCODINGS.index(match.encoding)).output()
+    start = content[:4096]
+    if len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 100:
+        raise InputError(
+            "The file is not text, a workbook or Parquet. "
+            "Export binary array files (CEL, CYCHP, IDAT, bigWig) as text with their own software."
+        )
+    return content

@@ -1,0 +1,52 @@
+"""Which samples and which segments go into a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from segfold.app.formats.writers.text import safe_labels
+from segfold.app.models.messages import listed
+from segfold.app.models.results import Result, SegmentedSamples
+from segfold.core.errors import InputError
+from segfold.core.segmentation.results import Segment, Segmentation
+
+ResultT = TypeVar("ResultT", bound=Result)
+
+# Blue and vermilion stay apart in every common kind of colour blindness.
+CALL_COLOURS = {"deep_loss": "#08306b", "loss": "#0072b2", "gain": "#d55e00", "amplification": "#8b1a00"}
+
+
+def choose_sample(result: ResultT, name: str | None) -> ResultT:
+    """The result narrowed to one sample, or all of it when none is named."""
+    if name is None:
+        return result
+    if not isinstance(result, SegmentedSamples):
+        raise InputError("Only a segmentation has samples to choose from.", field="sample")
+    index = sample_index([sample.name for sample in result.samples], name)
+    return result.model_copy(update={"samples": [result.samples[index]]})
+
+
+def sample_index(names: Sequence[str], name: str) -> int:
+    if name not in names:
+        raise InputError(f"There is no sample {name!r}. The samples are {listed(names)}.", field="sample")
+    return names.index(name)
+
+
+def only_sample(result: SegmentedSamples, format_name: str) -> Segmentation:
+    """The sample for a format that has no place to tell samples apart."""
+    if len(result.samples) != 1:
+        names = listed([sample.name for sample in result.samples])
+        raise InputError(f"A {format_name} file holds one sample. Choose it with `sample`: {names}.", field="sample")
+    return result.samples[0]
+
+
+def labelled_samples(result: SegmentedSamples) -> Iterator[tuple[str, Segmentation]]:
+    return zip(safe_labels([sample.name for sample in result.samples]), result.samples, strict=True)
+
+
+def is_altered(segment: Segment) -> bool:
+    return segment.call in CALL_COLOURS
+
+
+def half_open(segment: Segment) -> tuple[int, int]:
+    """The 0-based, half-open interval."""
+    return segment.start - 1, segment.end

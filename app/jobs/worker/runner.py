@@ -1,0 +1,144 @@
+"""Running a job, from its ticket to its stored result."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from segfold.app.analyses.registry import ANALYSES
+from segfold.app.jobs.service import Service
+from segfold.app.jobs.worker.gate import Gate
+from segfold.app.models.results import Result, SegmentedSamples
+from segfold.app.storage import inputs, results, segments, transitions
+from segfold.app.storage.dialects import UNAVAILABLE
+from segfold.app.storage.jobs import JobRow
+from segfold.core.errors import Cancelled, InputError
+from segfold.core.monitor import Monitor
+
+log = logging.getLogger(__name__)
+Outcome = TypeVar("Outcome")
+
+WATCH_SECONDS = 0.25
+
+
+@dataclass
+class _Run:
+    monitor: Monitor = field(default_factory=Monitor)
+    # None while the job waits at the gate, and again once there is only its result left to store.
+    computing_since: float | None = None
+
+
+class Runner:
+    def __init__(self, service: Service) -> None:
+        self.closing = threading.Event()
+        self._service = service
+        self._engine = service.engine
+        self._gate = Gate()
+        self._runs: dict[str, _Run] = {}
+
+    def tickets(self) -> set[str]:
+        """Those that this process is working on."""
+        return set(self._runs)
+
+    def run(self, ticket: str, is_retry: bool) -> None:
+        run = self._runs[ticket] = _Run()
+        try:
+            # A crash counts against every running job. Running each suspect alone shows which was at fault.
+            with self._gate.alone() if is_retry else self._gate.together():
+                if not self.closing.is_set():
+                    self._attempt(ticket, run)
+        except (Cancelled, inputs.Gone):
+            log.info("Job stopped", extra={"ticket": ticket})
+        finally:
+            del self._runs[ticket]
+
+    def watch(self) -> None:
+        """Publish progress, and stop the jobs that are over their time or no longer ours."""
+        limit = self._service.settings.job_seconds
+        for ticket, run in self._runs.copy().items():
+            since = run.computing_since
+            seconds = time.monotonic() - since if since else 0
+            if seconds > limit:
+                self._fail(ticket, f"The job was stopped at the time limit of {limit:g} seconds.")
+                run.monitor.cancel()
+            elif seconds > WATCH_SECONDS:
+                progress = min(max(float(run.monitor.progress), 0.0), 1.0)
+                if not transitions.report_progress(self._engine, ticket, progress):
+                    run.monitor.cancel()
+
+    def interrupt(self) -> None:
+        for run in self._runs.copy().values():
+            run.monitor.cancel()
+
+    def _attempt(self, ticket: str, run: _Run) -> None:
+        job = self._patiently(run, lambda: transitions.start(self._engine, ticket))
+        if job is None:
+            return
+        started = time.monotonic()
+        try:
+            stored = self._store(job, self._compute(job, run), run)
+        except (Cancelled, inputs.Gone):
+            raise
+        except Exception as error:
+            log.log(
+                logging.INFO if isinstance(error, InputError) else logging.ERROR,
+                "Job failed",
+                exc_info=True,
+                extra={"job_id": job.id},
+            )
+            reason = _reason(error)
+            self._patiently(run, lambda: self._fail(ticket, reason))
+        else:
+            details = {"job_id": job.id, "kind": job.kind, "seconds": round(time.monotonic() - started, 4)}
+            log.info("Job succeeded" if stored else "Result discarded: the job is no longer ours", extra=details)
+
+    def _compute(self, job: JobRow, run: _Run) -> Result:
+        analysis = ANALYSES[job.kind]
+        data = self._patiently(run, lambda: inputs.load(self._engine, job.input_id))
+        run.computing_since = time.monotonic()
+        try:
+            result: Result = analysis.run(data, analysis.options.model_validate(job.options), run.monitor)
+        finally:
+            run.computing_since = None
+        run.monitor.check()
+        return result
+
+    def _store(self, job: JobRow, result: Result, run: _Run) -> bool:
+        packed = results.pack(result)
+        rows = segments.rows_of(job, result) if isinstance(result, SegmentedSamples) else []
+
+        def write() -> bool:
+            with self._engine.begin() as connection:
+                ours = transitions.end(connection, job.ticket, "succeeded")
+                if ours:
+                    results.insert(connection, job.number, packed)
+                    segments.insert(connection, rows)
+            self._service.job_ended.set()
+            return ours
+
+        return self._patiently(run, write)
+
+    def _fail(self, ticket: str, reason: str) -> None:
+        with self._engine.begin() as connection:
+            transitions.end(connection, ticket, "failed", reason)
+        self._service.job_ended.set()
+
+    def _patiently(self, run: _Run, query: Callable[[], Outcome]) -> Outcome:
+        """A database that is down or full is not the job's fault, so the job waits for it."""
+        while True:
+            try:
+                return query()
+            except UNAVAILABLE:
+                log.warning("Waiting for the database", exc_info=True)
+            time.sleep(1)
+            run.monitor.check()
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The worker ran out of memory."
+    return f"An internal error ({type(error).__name__}) stopped the job. The worker's log has the place."

@@ -1,0 +1,115 @@
+"""The stored form of a parsed input. Every later release must be able to unpack it.
+
+Format 1 is a JSON header and one run of bytes for each array or table, cut into chunks of 4 MiB that are compressed
+one by one with Zstandard. An array's bytes are its items in C order, with the NumPy type and the shape in the header;
+a table's are an Arrow IPC file. The header holds every other field as JSON.
+"""
+
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+import zstandard
+from pydantic_core import to_jsonable_python
+
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.inputs import Profile, ValueTable
+from segfold.core.threads import map_in_threads
+
+Dataset = Profile | ValueTable
+
+FORMAT_VERSION = 1
+CHUNK_BYTES = 4 << 20
+_TYPES: dict[str, type[Dataset]] = {"Profile": Profile, "ValueTable": ValueTable}
+
+
+class Chunk(NamedTuple):
+    part: str
+    position: int
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Packed:
+    header: dict[str, Any]
+    chunks: Sequence[Chunk]
+
+
+def pack(data: Dataset) -> Packed:
+    plain, parts, pieces = {}, {}, []
+    for field in fields(data):
+        value = getattr(data, field.name)
+        if not isinstance(value, np.ndarray | pl.Series | pl.DataFrame):
+            plain[field.name] = to_jsonable_python(value)
+            continue
+        description, content = _to_bytes(value)
+        parts[field.name] = {**description, "bytes": len(content)}
+        pieces += [(field.name, at, content[at : at + CHUNK_BYTES]) for at in range(0, len(content), CHUNK_BYTES)]
+    chunks = map_in_threads(lambda piece: Chunk(piece[0], piece[1], compress(piece[2])), pieces, _threads(parts))
+    return Packed({"version": FORMAT_VERSION, "type": type(data).__name__, "plain": plain, "parts": parts}, chunks)
+
+
+def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
+    """The fields named in `without` come back as None, and their chunks are not needed."""
+    header = packed.header
+    require_known_format(header["version"], FORMAT_VERSION)
+    parts = {name: part for name, part in header["parts"].items() if name not in without}
+    buffers = {name: np.empty(part["bytes"], np.uint8) for name, part in parts.items()}
+
+    def fill(chunk: Chunk) -> int:
+        # Not straight into the buffer: Zstandard uses the room after its output, the next chunk's, as scratch space.
+        content = zstandard.decompress(chunk.content)
+        buffers[chunk.part][chunk.position : chunk.position + len(content)] = np.frombuffer(content, np.uint8)
+        return len(content)
+
+    if sum(map_in_threads(fill, packed.chunks, _threads(parts))) != sum(map(len, buffers.values())):
+        raise ValueError("a stored input is incomplete")
+    values = header["plain"] | dict.fromkeys(header["parts"])
+    values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
+    return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+
+
+def chunks_of_row(part: dict[str, Any], row: int) -> range:
+    """The positions of the chunks that hold one row of a matrix."""
+    size = part["bytes"] // part["shape"][0]
+    return range(row * size // CHUNK_BYTES * CHUNK_BYTES, (row + 1) * size, CHUNK_BYTES)
+
+
+def unpack_row(part: dict[str, Any], row: int, chunks: Sequence[Chunk]) -> np.ndarray[Any, Any]:
+    """`chunks` are those of `chunks_of_row`, in order."""
+    content = b"".join(zstandard.decompress(chunk.content) for chunk in chunks)
+    n_rows, n_columns = part["shape"]
+    return np.frombuffer(content, part["dtype"], n_columns, row * part["bytes"] // n_rows - chunks[0].position)
+
+
+def compress(content: bytes | memoryview) -> bytes:
+    """With a checksum, so that a damaged disk gives an error and never a wrong value."""
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(content)
+
+
+def require_known_format(stored: int, newest: int) -> None:
+    if stored > newest:
+        raise ValueError(f"stored format {stored} needs a newer segfold")
+
+
+def _threads(parts: dict[str, Any]) -> int | None:
+    return None if sum(part["bytes"] for part in parts.values()) > CHUNK_BYTES else 1
+
+
+def _to_bytes(value: np.ndarray[Any, Any] | pl.Series | pl.DataFrame) -> tuple[dict[str, Any], memoryview]:
+    if isinstance(value, np.ndarray):
+        items = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
+        return {"type": "array", "dtype": value.dtype.str, "shape": value.shape}, items.data
+    out = io.BytesIO()
+    pl.DataFrame(value).write_ipc(out, compat_level=pl.CompatLevel.oldest())
+    return {"type": "column" if isinstance(value, pl.Series) else "table"}, out.getbuffer()
+
+
+def _from_bytes(part: dict[str, Any], content: np.ndarray[Any, Any]) -> object:
+    if part["type"] == "array":
+        return content.view(part["dtype"]).reshape(part["shape"])
+    table = pl.read_ipc(content.tobytes())
+    return table.to_series() if part["type"] == "column" else table

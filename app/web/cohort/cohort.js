@@ -1,0 +1,99 @@
+// A segmentation of several samples.
+
+import { addressOf, readAddress } from "../common/router.js";
+import { el, fill } from "../common/dom.js";
+import { counted, listed, percent, whole } from "../common/format.js";
+import { notices, readingNotes } from "../common/input-report.js";
+import { sortableTable } from "../common/table.js";
+import { Genome } from "../genome/genome.js";
+import { Viewport } from "../genome/viewport.js";
+import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
+import { callLegend, isAltered, isGain, isLoss, isUncalled, placedSegments } from "../segmentation/calls.js";
+import { frequencyPlot } from "./frequency-plot.js";
+import { heatMap } from "./heat-map.js";
+import { QUALITY } from "../segmentation/quality.js";
+
+export function show(main, context) {
+  const { job, result } = context;
+  const { samples } = result;
+  const segments = samples.flatMap((sample) => sample.segments);
+  const median = (value) => {
+    const ordered = samples.map(value).sort((a, b) => a - b);
+    return (ordered[(ordered.length - 1) >> 1] + ordered[ordered.length >> 1]) / 2;
+  };
+  fill(
+    main,
+    resultHeader(job),
+    notices("warning", warningsOf(samples)),
+    readingNotes(result.input),
+    figures([
+      { label: "Samples", text: whole(samples.length) },
+      { label: "With a gain or loss", text: whole(samples.filter((sample) => sample.segments.some(isAltered)).length) },
+      { label: "Gains", text: whole(segments.filter(isGain).length) },
+      { label: "Losses", text: whole(segments.filter(isLoss).length) },
+      { label: "Median altered", text: percent(median(({ qc }) => qc.fraction_altered)) },
+      { label: "Median noise (DLRS)", text: median(({ qc }) => qc.dlrs).toFixed(3) },
+    ]),
+    segments.length > 0 && plots(context),
+    sampleTable(job, samples),
+    exportBar(job),
+    provenance(job, result),
+  );
+}
+
+/** Each warning once, with the samples that have it. */
+function warningsOf(samples) {
+  const all = samples.flatMap(({ name, warnings }) => warnings.map((text) => ({ name, text })));
+  return [...Map.groupBy(all, ({ text }) => text)].map(([text, owners]) => {
+    const names = owners.length === samples.length ? "All samples" : listed(owners.map(({ name }) => name));
+    return `${names}: ${text}`;
+  });
+}
+
+/** A chromosome on which a sample has no values is not assessed either, and must not look neutral. */
+function rowOf(sample, genome) {
+  const segments = placedSegments(sample, genome);
+  const measured = new Set(sample.chromosomes.map(({ name }) => name));
+  const unmeasured = genome.chromosomes.filter(({ name }) => !measured.has(name));
+  return { name: sample.name, segments, unassessed: [...segments.filter(isUncalled), ...unmeasured] };
+}
+
+function plots(context) {
+  const { result, address, signal } = context;
+  const genome = new Genome(result.samples);
+  const rows = result.samples.map((sample) => rowOf(sample, genome));
+  const viewport = new Viewport(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
+  const frequencies = frequencyPlot(viewport, rows, signal);
+  const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
+  const map = heatMap(viewport, rows, { onOpen, signal });
+  const hasUnassessed = rows.some(({ unassessed }) => unassessed.length);
+  const keys = callLegend(["deep_loss", "loss", "gain", "amplification", ...(hasUnassessed ? ["not_called"] : [])]);
+  viewport.start(address.region);
+  return el(
+    "section.card.genome.cohort",
+    { "aria-label": "Genome" },
+    viewport.bars(),
+    [el("h2", "Frequency of gains and losses"), frequencies.element],
+    [el("h2", `Calls in ${counted(rows.length, "sample")}`), map.element],
+    el(
+      "div.under-chart",
+      keys,
+      el("span.muted.small", "Paler calls are smaller changes. Drag to zoom, or click a row to open its sample."),
+    ),
+  );
+}
+
+function sampleTable(job, samples) {
+  const link = (name) => el("a", { href: addressOf({ jobId: job.id, sample: name }) }, name);
+  const columns = [
+    { label: "Sample", value: ({ name }) => name, show: link },
+    ...QUALITY,
+    { label: "Warnings", value: ({ warnings }) => warnings.length, numeric: true },
+  ];
+  const table = sortableTable("Samples", columns, { empty: "No sample matches." });
+  const search = el("input", { type: "search", placeholder: "Find a sample", "aria-label": "Find a sample" });
+  search.oninput = () =>
+    table.setRows(samples.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase())));
+  table.setRows(samples);
+  return el("section.card", el("div.toolbar", el("h2", "Samples"), search), table.element);
+}

@@ -1,0 +1,62 @@
+"""The manual's examples work as written."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from segfold.app.analyses.segmentation_exports import EXPORTS
+from tests.app.cli.running import SEGFOLD
+
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.S)
+
+
+@pytest.fixture
+def shell(tmp_path, url):
+    path = os.pathsep.join([str(Path(SEGFOLD).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "SEGFOLD_URL": url, "SEGFOLD_API_KEY": ""}
+    return lambda *argv: subprocess.run(argv, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, check=True).stdout
+
+
+def test_every_export_is_documented():
+    page = (DOCS / "exports.md").read_text()
+    assert not [name for name, export in EXPORTS.items() if f"`{name}`" not in page or f"`{export.suffix}`" not in page]
+
+
+def test_the_command_line_page(shell, tmp_path):
+    shell("bash", "-eo", "pipefail", "-c", "".join(examples("command-line.md", "sh")))
+    assert {"example.png", "q-values.tsv", "example.probes.tsv.gz"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_submit_and_the_client(shell, tmp_path):
+    shell("bash", "-ec", *examples("pipelines.md", "sh"))
+    submitted = (tmp_path / "example.seg").read_bytes()
+    (tmp_path / "example.seg").unlink()
+    assert re.fullmatch(
+        rb"example [1-9]\d* gains\n", shell(sys.executable, "-c", examples("pipelines.md", "python")[1])
+    )
+    assert (tmp_path / "example.seg").read_bytes() == submitted
+
+
+@pytest.mark.skipif(not shutil.which("snakemake"), reason="snakemake is not on PATH")
+@pytest.mark.parametrize("on_a_server", [False, True])
+def test_the_snakefile(shell, tmp_path, inputs, on_a_server):
+    snakefile = examples("pipelines.md", "python")[0]
+    if on_a_server:
+        (command,) = re.findall(r"`(segfold submit segment \{.*)`", (DOCS / "pipelines.md").read_text())
+        snakefile = re.sub('"segfold segment .*"', f'"{command}"', snakefile)
+    (tmp_path / "Snakefile").write_text(snakefile)
+    (tmp_path / "arrays").mkdir()
+    for name in ("one", "another one"):
+        shutil.copy(inputs / "profile.tsv", tmp_path / "arrays" / f"{name}.tsv")
+    shell("snakemake", "--cores", "2")
+    assert (tmp_path / "segments/another one.seg").read_text().splitlines()[1].startswith("another one\t1\t")
+    assert ("submitted job" in (tmp_path / "logs/one.log").read_text()) == on_a_server

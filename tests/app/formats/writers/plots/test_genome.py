@@ -1,0 +1,66 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
+
+from segfold.app.formats.writers.plots.genome import MOST_PANELS
+from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS
+from tests.app.formats.writers.examples import MANY_CALLS, NO_CALLS, example, export, segment
+
+
+def columns_in_colour(png, call):
+    """Where across the image, from 0 to 1, a call's colour is found below the legend."""
+    pixels = imread(io.BytesIO(png))[45:, :, :3]
+    return np.nonzero((np.abs(pixels - to_rgb(CALL_COLOURS[call])) < 0.02).all(axis=2))[1] / pixels.shape[1]
+
+
+@pytest.mark.parametrize("n_samples", [1, MOST_PANELS + 1, 700])
+def test_three_probes_in_a_million_stay_visible(n_samples):
+    n, middle = 1_000_000, 500_000
+    amplified = [
+        segment("chr1", 0, middle - 1, 0.4, "gain"),
+        segment("chr1", middle, middle + 2, 3.0, "amplification"),
+        segment("chr1", middle + 3, n - 1, 0.4, "gain"),
+    ]
+    result, profile = example({f"s{at}": NO_CALLS for at in range(n_samples)})
+    result.samples[0].segments = amplified
+    for sample in result.samples[1:]:
+        sample.segments = [segment("chr1", 0, n - 1, 0.4, "gain")]
+    result.samples.insert(n_samples // 2, result.samples.pop(0))
+    values = np.broadcast_to(np.random.default_rng(1).normal(0.65, 0.2, n), (n_samples, n))
+    profile = replace(profile, chromosomes=np.zeros(n, np.int32), starts=1 + 1000 * np.arange(n), values=values)
+    across = columns_in_colour(export("png", result, profile), "amplification")
+    assert len(across) >= 2
+    assert across.min() > 0.5 and across.max() < 0.55
+
+
+def test_the_map_tells_an_uncalled_chromosome_from_a_neutral_one():
+    def white_pixels(call):
+        cohort = example({f"s{at}": [replace(each, call=call) for each in NO_CALLS] for at in range(MOST_PANELS + 1)})
+        return (imread(io.BytesIO(export("png", *cohort))) == 1).all(axis=2).mean()
+
+    assert white_pixels("not_called") < white_pixels("neutral") / 2
+
+
+def test_a_loss_far_below_the_scale_is_drawn_at_its_edge():
+    assert len(columns_in_colour(export("png", *example({"s": MANY_CALLS})), "deep_loss")) > 100
+
+
+def test_plots_drawn_at_the_same_time_do_not_disturb_each_other():
+    pair = example({"s": MANY_CALLS})
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(lambda _: export("svg", *pair), range(3))) == {export("svg", *pair)}
+
+
+@pytest.mark.parametrize(("name", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_one_probe_makes_a_plot(name, start):
+    result, profile = example({"s": NO_CALLS})
+    result.samples[0].segments = [segment("chr1", 0, 0, 0.0, "neutral")]
+    alone = replace(
+        profile, chromosomes=profile.chromosomes[:1], starts=profile.starts[:1], values=profile.values[:, :1]
+    )
+    assert export(name, result, alone).startswith(start)

@@ -1,0 +1,114 @@
+"""The schema, and the formats in which inputs and results are stored."""
+
+import dataclasses
+import threading
+import time
+
+import numpy as np
+import polars as pl
+import pytest
+import sqlalchemy as sa
+import zstandard
+from alembic import command
+
+from segfold.app.models.input_report import InputReport
+from segfold.app.models.inputs import Profile, ValueTable
+from segfold.app.storage import inputs
+from segfold.app.storage.database import alembic_config, open_database
+from segfold.app.storage.input_format import Packed, pack, unpack
+from segfold.app.storage.notifications import relay_notices
+from segfold.core.errors import InputError
+from tests.support.examples import submit
+from tests.support.processes import Lab, eventually
+
+REPORT = InputReport(filename="é.tsv", sha256="0", format="table", n_rows=1, columns={}, samples=["A", "B"])
+
+
+def large_profile(n=1_300_000):
+    generator = np.random.default_rng(0)
+    values = generator.normal(size=(2, n)).round(4)
+    values[0, ::7] = np.nan
+    starts, names = generator.integers(1, 2000, n).cumsum(), pl.Series("probe", np.arange(n)).cast(pl.String)
+    return Profile(["1", "X"], (np.arange(n) > n // 2).astype(np.int32), starts, None, values, None, names, REPORT)
+
+
+def assert_same(stored, original):
+    for field in dataclasses.fields(original):
+        one, other = getattr(stored, field.name), getattr(original, field.name)
+        if isinstance(other, np.ndarray):
+            np.testing.assert_array_equal(one, other, strict=True)
+        else:
+            assert one.equals(other) if isinstance(other, pl.Series | pl.DataFrame) else one == other
+
+
+def test_an_input_of_many_chunks_comes_back_bit_for_bit(shared_lab):
+    profile = large_profile()
+    packed = pack(profile)
+    with shared_lab.engine.begin() as connection:
+        inputs.insert(connection, "large", packed, {})
+    assert_same(inputs.load(shared_lab.engine, "large"), profile)
+    without_names = inputs.load(shared_lab.engine, "large", without=["probe_names"])
+    assert_same(without_names, dataclasses.replace(profile, probe_names=None))
+    for row, values in enumerate(profile.values):
+        np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "large", row), values, strict=True)
+    # Chunks are unpacked in threads, in any order, and none may touch another's bytes.
+    assert_same(unpack(Packed(packed.header, packed.chunks[::-1])), profile)
+
+
+def test_a_damaged_or_newer_input_is_an_error():
+    table = ValueTable(np.random.default_rng(0).random(3), pl.DataFrame({"id": ["é", None, "\0"]}), REPORT)
+    packed = pack(table)
+    assert_same(unpack(packed), table)
+    first, *others = packed.chunks
+    damaged = first._replace(content=first.content[:15] + b"?" + first.content[16:])
+    with pytest.raises(zstandard.ZstdError):
+        unpack(Packed(packed.header, [damaged, *others]))
+    with pytest.raises(ValueError, match="incomplete"):
+        unpack(Packed(packed.header, others))
+    with pytest.raises(ValueError, match="newer"):
+        unpack(Packed(packed.header | {"version": 2}, packed.chunks))
+
+
+def test_the_migrations_give_exactly_the_tables(shared_lab):
+    with shared_lab.engine.connect() as connection:
+        command.check(alembic_config(connection))
+
+
+def test_postgresql_announces_jobs_again_after_a_restart(cluster):
+    engine, queued = open_database(cluster.url), threading.Event()
+    relay_notices(engine, "job_queued", queued)
+    with Lab(cluster.folder, cluster.url) as lab:
+        http = lab.serve("--no-worker").http
+        eventually(lambda: submit(http, wait=0) and queued.is_set())
+        cluster.crash()
+        time.sleep(0.5)
+        queued.clear()
+        cluster.start()
+        # The pool's connections are dead, and the very first request must not fail for that.
+        eventually(lambda: submit(http, wait=0) and queued.is_set())
+
+
+def test_processes_that_start_at_once_migrate_safely(lab):
+    server, workers = lab.start("serve", "--port", "0", "--no-worker"), [lab.start("worker") for _ in range(2)]
+    for worker in workers:
+        worker.wait_for_log("Worker ready")
+    http = lab.connect(server).http
+    assert submit(http)["status"] == "succeeded"
+    assert http.get("/readyz").json()["workers"] == 2
+
+
+def test_an_unusable_database_is_explained(tmp_path):
+    url = Lab(tmp_path).database_url
+    engine = open_database(url)
+    assert (tmp_path / "segfold.db").stat().st_mode & 0o077 == 0
+    with engine.begin() as connection:
+        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    engine.dispose()
+    (tmp_path / "notes.txt").write_text("not a database " * 100)
+    for bad, cause in (
+        (url, "newer segfold"),
+        (f"sqlite:///{tmp_path}/notes.txt", "not a database"),
+        ("a.db", "sqlite:///"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            open_database(bad)

@@ -1,0 +1,76 @@
+"""Large outliers, and a sample with nothing to show."""
+
+import re
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.web.examples import SPACING, expect_plot, figure, finished_job, profile, rows
+
+
+def outlier(chromosome, probe, z):
+    place = probe * SPACING
+    return {"chromosome": str(chromosome), "start": place, "end": place, "n_probes": 1, "value": z / 20, "z": z}
+
+
+def give_outliers(page, outliers):
+    """Change the first sample's outliers on their way to the page. None removes the field, as 0.1.0 lacks it."""
+
+    def change(route):
+        result = route.fetch().json()
+        del result["samples"][0]["outliers"]
+        if outliers is not None:
+            result["samples"][0]["outliers"] = outliers
+        route.fulfill(json=result)
+
+    page.route(re.compile(r"/result\??$"), change)
+
+
+def test_a_click_on_an_outlier_goes_to_its_place(page, tumour_job):
+    give_outliers(page, [outlier(2, 100, -12), outlier(5, 200, 30)])
+    page.goto(f"/#/jobs/{tumour_job}")
+    expect_plot(page)
+    expect(figure(page, "Large outliers")).to_have_text("2")
+    table = rows(page, "Large outliers")
+    expect(table).to_have_text([re.compile("^chr2:50,000,000.*−0.60−12.00$"), re.compile("^chr5:100,000,000")])
+    table.last.click()
+    expect(page.get_by_role("textbox", name="Region")).to_have_value(re.compile(r"chr5:87,[\d,]+-112,[\d,]+"))
+    expect(page.locator("tr[aria-current]")).to_contain_text("chr5:100,000,000")
+    rows(page, "Segments").first.click()
+    expect(page.locator("tr[aria-current]")).to_contain_text("Loss")
+
+
+@pytest.mark.parametrize(("outliers", "count"), [([], "0"), (None, "–")], ids=["none", "stored by 0.1.0"])
+def test_without_outliers_there_is_no_table(page, tumour_job, outliers, count):
+    give_outliers(page, outliers)
+    for address, table in (("", "Segments"), ("/report", "Calls")):
+        page.goto(f"/#/jobs/{tumour_job}{address}")
+        expect(rows(page, table)).to_have_count(3)
+        expect(figure(page, "Large outliers")).to_have_text(count)
+        expect(page.get_by_role("table", name="Large outliers")).to_have_count(0)
+
+
+def test_a_full_report_keeps_the_most_extreme_on_its_one_page(page, server):
+    losses = [(number, start, start + 5, -0.8) for number in range(1, 13) for start in range(5, 130, 14)]
+    give_outliers(page, [outlier(12, 1 + at, -99 if at == 0 else 8 + at / 2) for at in range(100)])
+    page.goto(f"/#/jobs/{finished_job(server.http, profile({'busy': losses}))}/report")
+    expect(page.locator(".report-outliers")).to_contain_text("Only the 6 most extreme of 100 outliers")
+    expect(rows(page, "Large outliers")).to_contain_text(["−99.00", "+55.50", "+56.00", "+56.50", "+57.00", "+57.50"])
+    assert page.locator(".sheet").evaluate("sheet => sheet.scrollHeight <= sheet.clientHeight")
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
+
+
+def test_a_sample_with_no_segments_is_not_passed_off_as_normal(page, server):
+    is_first = pl.col("chromosome") == 1
+    table = profile({"empty": [], "full": []}).with_columns(
+        pl.when(is_first).then("empty"), weight=pl.when(is_first).then(0).otherwise(1)
+    )
+    job = finished_job(server.http, table)
+    assert server.http.get(f"/v1/jobs/{job}/result").json()["samples"][0]["segments"] == []
+    page.goto(f"/#/jobs/{job}")
+    page.get_by_role("link", name="empty", exact=True).click()
+    expect(page.get_by_role("region", name="Genome")).to_contain_text("no usable value")
+    page.get_by_role("link", name="Report").click()
+    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: the whole sample.")
+    assert page.locator(".sheet img").evaluate("image => image.naturalWidth") > 0

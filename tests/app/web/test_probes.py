@@ -1,0 +1,120 @@
+"""The routes that feed the plots, and thinning."""
+
+from collections import Counter
+
+import numpy as np
+import polars as pl
+import pytest
+
+from segfold.app.formats.writers.plots.thinning import thin
+from tests.app.web.examples import finished_job, submit, tumour
+from tests.support.processes import Lab
+
+
+def cell_of(place, value, places, n_columns):
+    column = int((place - places[0]) * (n_columns / (places[-1] - places[0] + 1)))
+    return column, round(160 * value / (4 + abs(value)))
+
+
+@pytest.mark.parametrize(("n", "n_columns"), [(0, 5), (1, 5), (500, 1), (70_000, 40)])
+def test_thinning_keeps_one_probe_of_each_cell_and_counts_the_rest(n, n_columns):
+    rng = np.random.default_rng(n)
+    places, values = np.sort(rng.integers(0, 10**9, n)).astype(float), 0.2 * rng.standard_cauchy(n)
+    kept, counts = thin(places, values, n_columns)
+    cells = [cell_of(place, value, places, n_columns) for place, value in zip(places, values, strict=True)]
+    assert {cells[at]: count for at, count in zip(kept, counts, strict=True)} == Counter(cells)
+    assert kept.tolist() == sorted(set(kept))
+
+
+@pytest.fixture(scope="module")
+def table():
+    at = np.arange(60_000)
+    values = np.random.default_rng(0).normal(0.3, 0.15, (2, len(at))).round(3)
+    values[1, 30_100:30_103] = [3.1, 3.5, 3.9]
+    values[1, :10] = np.nan
+    columns = {"chromosome": at // 5000 + 1, "position": at % 5000 * 1000 + 1000, "A": values[0], "B": values[1]}
+    return pl.DataFrame(columns, nan_to_null=True)
+
+
+@pytest.fixture(scope="module")
+def job(server, table):
+    return finished_job(server.http, table)
+
+
+@pytest.fixture
+def probes(server, job):
+    return lambda **query: server.http.get(f"/v1/jobs/{job}/probes", params=query)
+
+
+def test_a_region_has_every_probe_centred_as_the_segments_are(server, job, table, probes):
+    shift = server.http.get(f"/v1/jobs/{job}/result").json()["samples"][1]["shift"]
+    assert shift == pytest.approx(0.3, abs=0.02)
+    (found,) = probes(sample="B", region="chr1:5k-20k").json()["chromosomes"]
+    wanted = table[10:20]
+    assert (found["name"], found["positions"], found["counts"]) == ("1", wanted["position"].to_list(), [1] * 10)
+    assert found["values"] == pytest.approx((wanted["B"] - shift).to_list(), abs=1e-4)
+
+
+def test_the_thinned_genome_has_real_probes_and_keeps_three_amplified_ones(table, probes):
+    answer = probes(sample="B", columns=50).json()
+    found = pl.DataFrame(answer["chromosomes"]).explode("positions", "values", "counts")
+    assert found["counts"].sum() == answer["n_probes"] == 59_990
+    assert found.height < 3000
+    assert found.filter(pl.col("values") > 2)["positions"].to_list() == [101_000, 102_000, 103_000]
+    matched = found.join(table, left_on=[pl.col("name").cast(int), "positions"], right_on=["chromosome", "position"])
+    assert matched.height == found.height
+    assert (matched["B"] - matched["values"]).std() < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("region", "start", "end", "n_probes"),
+    [
+        ("", ("1", 1000), ("12", 5_000_000), 60_000),
+        ("CHR2", ("2", 1000), ("2", 5_000_000), 5000),
+        ("2:4M-900M", ("2", 4_000_000), ("2", 5_000_000), 1001),
+        ("2:4M to chr4:10k", ("2", 4_000_000), ("4", 10_000), 1001 + 5000 + 10),
+        ("2:900M to 3", ("2", 900_000_000), ("3", 5_000_000), 5000),
+        ("2:7,000", ("2", 7000), ("2", 7000), 1),
+        ("2:1-999", ("2", 999), ("2", 999), 0),
+        ("2:6M-7M", ("2", 6_000_000), ("2", 6_000_000), 0),
+    ],
+)
+def test_regions_never_spill_into_the_next_chromosome(server, job, probes, region, start, end, n_probes):
+    ends = server.http.get(f"/v1/jobs/{job}/region", params={"region": region}).json()
+    assert (tuple(ends["start"].values()), tuple(ends["end"].values())) == (start, end)
+    answer = probes(region=region).json()
+    assert (answer["sample"], answer["n_probes"]) == ("A", n_probes)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"sample": "C"},
+        {"region": "chr99"},
+        {"region": "1:x"},
+        {"region": "1:9-3"},
+        {"region": "3 to 2"},
+        {"columns": 0},
+        {"columns": 10**6},
+        {"regoin": "1"},
+    ],
+)
+def test_a_bad_parameter_is_named(probes, query):
+    answer = probes(**query)
+    assert (answer.status_code, answer.json()["field"]) == (422, *query)
+
+
+@pytest.mark.parametrize("route", ["probes", "region"])
+def test_only_a_segmentation_that_is_still_stored_can_be_plotted(server, route):
+    pi0 = finished_job(server.http, pl.DataFrame({"pvalue": [0.1, 0.9]}), "pi0")
+    assert server.http.get(f"/v1/jobs/{pi0}/{route}").status_code == 422
+    job = finished_job(server.http, tumour())
+    assert server.http.get(f"/v1/jobs/{job}/{route}").status_code == 200
+    server.http.delete(f"/v1/jobs/{job}")
+    assert server.http.get(f"/v1/jobs/{job}/{route}").status_code == 404
+
+
+def test_a_queued_job_has_none_yet(tmp_path):
+    with Lab(tmp_path) as lab:
+        http = lab.serve("--no-worker").http
+        assert http.get(f"/v1/jobs/{submit(http, tumour())['id']}/probes").status_code == 409

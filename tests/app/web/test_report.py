@@ -1,0 +1,47 @@
+import hashlib
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS
+from segfold.core import __version__
+from tests.app.web.examples import as_file, finished_job, profile, rows, tumour
+
+
+def n_pages(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
+def test_the_report_has_the_plot_the_calls_and_their_origin(page, tumour_job):
+    page.goto(f"/#/jobs/{tumour_job}")
+    page.get_by_role("link", name="Report").click()
+    sheet = page.locator(".sheet")
+    expect(rows(page, "Calls")).to_contain_text(["chr3:20,000,000–60,000,000", "Amplification", "Gain"])
+    digest = hashlib.sha256(as_file(tumour())["buffer"]).hexdigest()
+    for text in (digest, __version__, "DLRS", "gain_threshold=0.15", "research use", "not a validated diagnostic"):
+        expect(sheet).to_contain_text(text)
+    assert sheet.locator("img").evaluate("image => image.naturalWidth") > 0
+    assert n_pages(page, "A4") == 1
+
+
+def test_the_calls_have_the_same_colours_as_in_the_exported_plot(server):
+    styles = server.http.get("/static/styles/base.css").text
+    assert [call for call, colour in CALL_COLOURS.items() if f"--{call}: {colour};" not in styles] == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_too_many_calls_still_make_one_page_which_says_so_and_keeps_the_amplification(page, server, paper):
+    losses = [(number, start, start + 5, -0.8) for number in range(1, 13) for start in range(5, 130, 14)]
+    job = finished_job(server.http, profile({"a long name " * 8: [*losses, (12, 140, 142, 3)]}))
+    page.goto(f"/#/jobs/{job}/report")
+    expect(page.locator(".omission")).to_contain_text(f"of {len(losses) + 1} calls fit here")
+    expect(rows(page, "Calls").last).to_contain_text("Amplification")
+    assert n_pages(page, paper) == 1
+
+
+def test_chromosomes_that_were_not_called_are_not_passed_off_as_normal(page, server):
+    job = finished_job(server.http, profile({"normal": []}, n_chromosomes=23, n_each=50), genome="hg38")
+    page.goto(f"/#/jobs/{job}/report")
+    expect(page.locator(".report-calls")).to_contain_text("No gain or loss was called.")
+    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: chrX.")
