@@ -8,11 +8,9 @@ from pydantic import Field
 
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.density_exports import EXPORTS
-from segfold.app.models.arrays import ValueArrays
-from segfold.app.models.density_documents import DensityFindings
-from segfold.app.models.inputs import Source, ValueTable
+from segfold.app.models.inputs import Source, ValueArrays, ValueTable
 from segfold.app.models.options import ValueReadOptions
-from segfold.app.models.results import UNKNOWN_GENOME
+from segfold.app.models.results import UNKNOWN_GENOME, DensityFindings
 from segfold.core.density.results import MAX_BINS, Method
 from segfold.core.errors import InputError
 

@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 from segfold.app.analyses.analysis import JSON_EXPORT, Export
 from segfold.app.analyses.plot_exports import plot_exports
 from segfold.app.formats.writers.media import TSV, XLSX
-from segfold.app.models.density_documents import DensityFindings
 from segfold.app.models.inputs import ValueTable
+from segfold.app.models.results import DensityFindings
 
 
 def _write_table(result: DensityFindings, _load_table: object, out: BinaryIO) -> None:

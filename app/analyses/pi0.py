@@ -8,11 +8,9 @@ from pydantic import Field
 
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.pi0_exports import EXPORTS
-from segfold.app.models.arrays import PValueArrays
-from segfold.app.models.inputs import Source, ValueTable
+from segfold.app.models.inputs import PValueArrays, Source, ValueTable
 from segfold.app.models.options import ValueReadOptions
-from segfold.app.models.pi0_documents import Pi0Findings
-from segfold.app.models.results import UNKNOWN_GENOME
+from segfold.app.models.results import UNKNOWN_GENOME, Pi0Findings
 from segfold.core.errors import InputError
 from segfold.core.pi0.results import Method, ShapeChoice
 

@@ -9,7 +9,7 @@ from segfold.app.analyses.analysis import JSON_EXPORT, Export
 from segfold.app.analyses.plot_exports import plot_exports
 from segfold.app.formats.writers.media import TSV, XLSX
 from segfold.app.models.inputs import ValueTable
-from segfold.app.models.pi0_documents import Pi0Findings
+from segfold.app.models.results import Pi0Findings
 from segfold.core.errors import LimitError
 
 if TYPE_CHECKING:

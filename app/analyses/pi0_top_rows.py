@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from segfold.app.models.inputs import ValueTable
-from segfold.app.models.pi0_documents import TopRow
+from segfold.app.models.results import TopRow
 from segfold.core.pi0.results import Pi0Estimate
 
 _LONGEST_ID = 200

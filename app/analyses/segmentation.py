@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from segfold.app.analyses.analysis import Analysis
 from segfold.app.analyses.segmentation_exports import EXPORTS
 from segfold.app.analyses.segmentation_options import SegmentationOptions
-from segfold.app.models.arrays import ProfileArrays
-from segfold.app.models.inputs import Profile, Source
+from segfold.app.models.inputs import Profile, ProfileArrays, Source
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.segmentation.settings import Settings
 

@@ -13,11 +13,10 @@ from segfold.app.jobs.service import Service
 from segfold.app.models.inputs import Profile
 from segfold.app.storage import inputs, results
 from segfold.app.storage.jobs import JobRow
-from segfold.app.storage.segments import Region
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 from segfold.core.genome.chromosomes import bare_name
-from segfold.core.genome.regions import parse_region
+from segfold.core.genome.regions import Region, parse_region
 
 # Enough for one sample of 27 million probes, or ten of the densest arrays.
 _CACHE_BYTES = 320 << 20

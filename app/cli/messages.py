@@ -45,7 +45,7 @@ def warn(message: str) -> None:
 
 def comment_on(result: Result, format_name: str) -> None:
     """Say what the output has no place for: how the input was taken, outliers, warnings, and π₀ beside q-values."""
-    from segfold.app.models.pi0_documents import Pi0Findings
+    from segfold.app.models.results import Pi0Findings
 
     for note in result.input.notes:
         say(f"note: {spell_flags(note)}")

@@ -7,8 +7,9 @@ from functools import cache
 import httpx
 from standardwebhooks import Webhook
 
+from segfold.app.jobs.description import describe
 from segfold.app.jobs.service import Service
-from segfold.app.models.jobs import JobEvent, describe
+from segfold.app.models.jobs import JobEvent
 from segfold.app.settings import Settings
 from segfold.app.storage import callbacks, keys
 from segfold.app.storage.jobs import JobRow

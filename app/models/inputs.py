@@ -1,9 +1,11 @@
-"""What the readers produce, the database stores and the analyses consume."""
+"""A job's input: as a file or JSON arrays give it, and as the readers hand it to the database and the analyses."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr
 
 if TYPE_CHECKING:
     import numpy as np
@@ -12,6 +14,11 @@ if TYPE_CHECKING:
 
     from segfold.app.models.input_report import InputReport
     from segfold.core.arrays import Floats, Integers
+
+
+# Stopping at the first bad item keeps a long list of them from making a longer list of errors.
+Numbers = Annotated[list[StrictFloat | None], Field(fail_fast=True)]
+Labels = Annotated[list[StrictStr | StrictInt], Field(fail_fast=True)]
 
 
 @dataclass(frozen=True)
@@ -55,3 +62,29 @@ class ValueTable:
     @property
     def n_values(self) -> int:
         return self.values.size
+
+
+class Arrays(BaseModel):
+    """The JSON form of an input, under the names that the library uses."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class ProfileArrays(Arrays):
+    values: Numbers | dict[str, Numbers] = Field(
+        description="Log2 ratios, with null where one is missing; for several samples, an object of lists by name."
+    )
+    chromosomes: Labels | None = Field(None, description="Each probe's chromosome. By default, all are on one.")
+    positions: Numbers | None = Field(None, description="Each probe's 1-based position. By default, 1, 2, 3 and so on.")
+    ends: Numbers | None = Field(None, description="Each probe's last base.")
+    weights: Numbers | None = Field(None, description="Each probe's weight.")
+    sample: str = Field("sample", min_length=1, max_length=200, description="The sample's name, if there is one list.")
+
+
+class PValueArrays(Arrays):
+    p_values: Numbers = Field(description="Unadjusted p-values, with null where one is missing.")
+    ids: Labels | None = Field(None, description="An identifier for each p-value, kept in the table of q-values.")
+
+
+class ValueArrays(Arrays):
+    values: Numbers = Field(description="The observations, with null where one is missing.")

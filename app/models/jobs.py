@@ -1,18 +1,13 @@
 """What the service says about jobs, in answers and in callbacks."""
 
-from __future__ import annotations
-
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from segfold.app.models.input_report import Document
 from segfold.app.models.options import Kind
 from segfold.core.segmentation.results import Call
-
-if TYPE_CHECKING:
-    from segfold.app.storage.jobs import JobRow
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 SUBMISSION_PATHS: dict[str, str] = {"segmentation": "/v1/segmentations", "pi0": "/v1/pi0", "density": "/v1/densities"}
@@ -99,13 +94,3 @@ class Problem(Document):
     line: int | None = Field(default=None, description="The file's line at fault.")
     column: str | None = Field(default=None, description="The file's column at fault.")
     request_id: str | None = Field(default=None, description="Finds the request in the server's log.")
-
-
-def describe(job: JobRow) -> Job:
-    path = f"/v1/jobs/{job.id}"
-    callback = {"url": job.callback_url, "status": job.callback_status, "attempts": job.callback_attempts}
-    derived = {
-        "callback": callback if job.callback_url else None,
-        "links": {"self": path, "result": f"{path}/result", "cancel": f"{path}/cancel"},
-    }
-    return Job.model_validate({name: getattr(job, name) for name in Job.model_fields.keys() - derived} | derived)

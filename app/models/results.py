@@ -1,7 +1,15 @@
-"""The parts of a result that every kind of job, or several writers, share."""
+"""What each kind of job returns."""
+
+from dataclasses import dataclass, field
+
+from pydantic import ConfigDict, Field, PrivateAttr
 
 from segfold.app.models.input_report import Document, InputReport
 from segfold.core import __version__
+from segfold.core.density.results import Method as DensityMethod
+from segfold.core.density.results import RiskCurve
+from segfold.core.pi0.results import Discoveries, ErrorRates, Histogram, Shape
+from segfold.core.pi0.results import Method as Pi0Method
 from segfold.core.segmentation.results import Segmentation
 
 UNKNOWN_GENOME = "unknown"
@@ -17,3 +25,64 @@ class Result(Document):
 
 class SegmentedSamples(Result):
     samples: list[Segmentation]
+
+
+class TopRow(Document):
+    row: int = Field(description="The place among the input's rows, from 1.")
+    id: str | None
+    p_value: float
+    q_value: float
+    bh_value: float
+    local_fdr: float
+
+
+@dataclass
+class KeptRates:
+    """Each row's rates, which a result has until it is stored. They spare the command line a second sort."""
+
+    rates: ErrorRates | None = field(default=None, compare=False)
+
+
+class Pi0Findings(Result):
+    # Nothing here grows with the number of p-values.
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    pi0: float = Field(description="The proportion of true null hypotheses.")
+    interval: tuple[float, float] = Field(description="A 95% confidence interval for π₀.")
+    method: Pi0Method
+    shape: Shape | None = Field(description="Whether the wide bin was pinned to p = 1. Null if none was used.")
+    m: int = Field(description="The number of tests. Missing p-values do not count.")
+    n_missing: int
+    lambda_: float | None = Field(alias="lambda", description="The start of the wide bin that π₀ was read from.")
+    mu: float | None = Field(description="The end of the wide bin.")
+    p: int | None = Field(description="The number of p-values left out in cross-validation.")
+    n_bins: int | None = Field(description="The number of equal bins in the grid that the wide bin came from.")
+    rounding_step: float = Field(description="What q-values add to each p-value, where rounding has made some 0.")
+    fdr_level: float
+    n_rejected: int = Field(description="The tests whose q-value is at most `fdr_level`.")
+    threshold: float | None = Field(description="The largest p-value rejected.")
+    warnings: list[str]
+    histogram: Histogram
+    discoveries: Discoveries
+    id_column: str | None = Field(description="The input's column that names the top rows.")
+    top_rows: list[TopRow] = Field(description="The smallest p-values, in order.")
+    _kept: KeptRates = PrivateAttr(default_factory=KeptRates)
+
+    @property
+    def kept(self) -> KeptRates:
+        return self._kept
+
+
+class DensityFindings(Result):
+    method: DensityMethod
+    n: int = Field(description="The number of values used.")
+    n_missing: int
+    n_bins: int | None = Field(description="A histogram's number of bins.")
+    bandwidth: float | None = Field(description="The standard deviation of the Gaussian kernel.")
+    p: int | None = Field(description="The number of values left out. Null for V-fold cross-validation.")
+    risk: float = Field(description="The cross-validation risk of the estimate: its L² loss less a constant.")
+    warnings: list[str]
+    x: list[float] = Field(description="The bins' midpoints, or the points at which the kernel estimate is given.")
+    density: list[float] = Field(description="The estimate at each `x`.")
+    edges: list[float] | None = Field(description="A histogram's bin edges.")
+    risk_curve: RiskCurve

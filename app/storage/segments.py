@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -13,17 +13,10 @@ from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
 from segfold.core.genome.chromosomes import bare_name
+from segfold.core.genome.regions import Region
 
 _BATCH = 5000
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")
-
-
-class Region(NamedTuple):
-    """1-based and inclusive."""
-
-    chromosome: str
-    start: int
-    end: int
 
 
 def rows_of(job: JobRow, result: SegmentedSamples) -> list[dict[str, Any]]:

@@ -1,0 +1,1 @@
+"""What is known about genomes: chromosome names and regions."""

@@ -2,14 +2,22 @@
 
 import re
 from decimal import Decimal
+from typing import NamedTuple
 
-from segfold.app.storage.segments import Region
 from segfold.core.errors import InputError
 
 _POSITION = r"([0-9][0-9,_]{0,18}(?:\.[0-9]{1,9})?) ?([kmg]?)b?"
 _REGION = re.compile(rf"([^:]+)(?:: ?{_POSITION}(?: ?[-–] ?{_POSITION})?)?", re.IGNORECASE | re.ASCII)
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _FURTHEST = 2**62
+
+
+class Region(NamedTuple):
+    """1-based and inclusive."""
+
+    chromosome: str
+    start: int
+    end: int
 
 
 def parse_region(text: str) -> Region:

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Paging, Project, ServiceDep, Wait
-from segfold.app.models.jobs import Job, JobPage, Status, describe
+from segfold.app.jobs.description import describe
+from segfold.app.models.jobs import Job, JobPage, Status
 from segfold.app.models.options import Kind
 from segfold.app.storage import jobs, transitions
 from segfold.app.storage.inputs import Gone

@@ -11,10 +11,10 @@ from segfold.app.formats.readers.profile.genome_labels import sex_chromosome_num
 from segfold.app.jobs.service import Service
 from segfold.app.models.jobs import SegmentPage, StoredSegment
 from segfold.app.models.messages import quoted
-from segfold.app.storage.segments import Region, overlapping
+from segfold.app.storage.segments import overlapping
 from segfold.core.errors import InputError
 from segfold.core.genome.chromosomes import bare_name
-from segfold.core.genome.regions import parse_region
+from segfold.core.genome.regions import Region, parse_region
 from segfold.core.segmentation.results import Call
 
 router = APIRouter(tags=["Results"])

@@ -10,10 +10,11 @@ from segfold.app.api import openapi
 from segfold.app.api.dependencies import Context, ContextDep, Project, Wait
 from segfold.app.api.request_bodies import FormBody, JsonBody, parse_object, receive_body, take, validate
 from segfold.app.jobs.callbacks import require_allowed
+from segfold.app.jobs.description import describe
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
 from segfold.app.models.inputs import Source
-from segfold.app.models.jobs import SUBMISSION_PATHS, Job, describe
+from segfold.app.models.jobs import SUBMISSION_PATHS, Job
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError

@@ -15,9 +15,8 @@ from segfold.app.formats.readers.profile.coordinates import place
 from segfold.app.formats.readers.profile.probes import Probes
 from segfold.app.formats.readers.profile.vendors import Dialect
 from segfold.app.formats.readers.values import check_values
-from segfold.app.models.arrays import ProfileArrays
 from segfold.app.models.input_report import InputReport
-from segfold.app.models.inputs import Profile, ValueTable
+from segfold.app.models.inputs import Profile, ProfileArrays, ValueTable
 from segfold.app.models.messages import tidy_name
 from segfold.app.models.options import ProfileReadOptions
 from segfold.core.arrays import Floats

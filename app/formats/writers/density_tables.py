@@ -7,7 +7,7 @@ import polars as pl
 from segfold.app.formats.writers.segmentation.workbook import about_sheet
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.formats.writers.xlsx import write_xlsx
-from segfold.app.models.density_documents import DensityFindings
+from segfold.app.models.results import DensityFindings
 
 
 def write_density_table(result: DensityFindings, out: BinaryIO) -> None:

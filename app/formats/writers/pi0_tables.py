@@ -8,7 +8,7 @@ from segfold.app.formats.writers.segmentation.workbook import about_sheet
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.formats.writers.xlsx import with_numbers, write_xlsx
 from segfold.app.models.inputs import ValueTable
-from segfold.app.models.pi0_documents import Pi0Findings
+from segfold.app.models.results import Pi0Findings
 from segfold.core.pi0.results import ErrorRates
 
 _DECIMAL_COMMA = r"^\s*([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)\s*$"

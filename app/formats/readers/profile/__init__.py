@@ -1,0 +1,1 @@
+"""From a table to a profile: its columns, coordinates, scale and probes."""

@@ -1,0 +1,1 @@
+"""From bytes to a table: its container, its layout, its rows and its cells."""

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from segfold.app.formats.writers.plots.figures import caption
 from segfold.app.formats.writers.plots.panels import CHOICE_COLOUR, ESTIMATE_COLOUR, two_panels
-from segfold.app.models.density_documents import DensityFindings
+from segfold.app.models.results import DensityFindings
 from segfold.core.density.results import RiskCurve
 
 

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from matplotlib.axes import Axes
 
 from segfold.app.formats.writers.plots.panels import CHOICE_COLOUR, ESTIMATE_COLOUR, two_panels
-from segfold.app.models.pi0_documents import Pi0Findings
+from segfold.app.models.results import Pi0Findings
 
 
 def write_pi0_plot(result: Pi0Findings, out: BinaryIO, image_format: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 from segfold.app.formats.readers.inspection import inspect_file
 from segfold.app.formats.readers.json_arrays import profile_from_arrays, table_from_values
 from segfold.app.formats.readers.values import read_values
-from segfold.app.models.arrays import ProfileArrays
+from segfold.app.models.inputs import ProfileArrays
 from segfold.app.models.options import InspectOptions, ProfileReadOptions, ValueReadOptions
 from tests.app.formats.readers.examples import BINS, P_VALUES, PROFILES
 from tests.app.formats.readers.helpers import numbers, p_values, probes, refusal, source, tsv
