@@ -26,7 +26,7 @@ def inspect_file(source: Source, options: InspectOptions, probe_map: Source | No
     table = Table(source, options)
     kind = options.kind or _likely_kind(table, options, probe_map)
     preview: list[list[str | None]] = [
-        [cell[:_PREVIEW_CHARACTERS] or None for cell in row] for row in table.top_rows[:_PREVIEW_ROWS]
+        [cell[:_PREVIEW_CHARACTERS] or None for cell in row] for row in table.first_rows[:_PREVIEW_ROWS]
     ]
     inspection = Inspection(kind=kind or "density", column_names=table.names, preview=preview)
     try:

@@ -55,8 +55,8 @@ def _only_numeric_column(table: Table, what: str) -> str:
     numeric = [name for name in table.names if table.looks_numeric(name) is not False]
     if len(numeric) > 1:
         identifiers = column_names.all_for(["probe"], table.keys)
-        numbers_rows = table.top(numeric[0]) in (
-            [str(first + row) for row in range(len(table.top_rows))] for first in (0, 1)
+        numbers_rows = table.first_cells(numeric[0]) in (
+            [str(first + row) for row in range(len(table.first_rows))] for first in (0, 1)
         )
         numeric = [name for name in numeric[numbers_rows:] if name not in identifiers] or numeric
     if len(numeric) != 1:

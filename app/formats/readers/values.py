@@ -6,8 +6,7 @@ import polars as pl
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.digests import start_digest
 from segfold.app.formats.readers.table import column_names
-from segfold.app.formats.readers.table.categories import encode
-from segfold.app.formats.readers.table.cells import Complaint
+from segfold.app.formats.readers.table.cells import Complaint, encode
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.formats.readers.value_columns import find_p_values, find_values
 from segfold.app.models.inputs import Source, ValueTable

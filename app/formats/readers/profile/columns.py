@@ -72,11 +72,13 @@ def _is_annotation(table: Table, name: str) -> bool:
 
 
 def _has_negative_fractions(table: Table, name: str) -> bool:
-    return any(map(_NEGATIVE_FRACTION.match, table.top(name)))
+    return any(map(_NEGATIVE_FRACTION.match, table.first_cells(name)))
 
 
 def _holds_words(table: Table, name: str) -> bool:
-    return table.looks_numeric(name) is False and not all(re.match(r"[-+(]?\d", cell) for cell in table.top(name)[:20])
+    return table.looks_numeric(name) is False and not all(
+        re.match(r"[-+(]?\d", cell) for cell in table.first_cells(name)[:20]
+    )
 
 
 def ambiguous_values(candidates: list[str], advice: str = "") -> InputError:

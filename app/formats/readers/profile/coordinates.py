@@ -12,8 +12,7 @@ from segfold.app.formats.readers.profile.genome_labels import tidy_label
 from segfold.app.formats.readers.profile.loci import counts_from_zero, split_loci
 from segfold.app.formats.readers.profile.roles import CoordinateColumns
 from segfold.app.formats.readers.profile.vendors import Dialect
-from segfold.app.formats.readers.table.categories import Codes, encode
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Complaint, plain_integers
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint, encode, plain_integers
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.messages import quoted
 from segfold.app.models.options import ProfileReadOptions

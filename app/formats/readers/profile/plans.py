@@ -62,7 +62,7 @@ def _other_roles(table: Table, dialect: Dialect, options: ProfileReadOptions, ne
     roles = {role: name for role in given if (name := column_for(role, table, dialect, given[role]))}
     # In a table of one sample, `sample` may head its values.
     if "sample" in roles and not options.sample_column and not column_names.best_for("value", table.keys):
-        cells = table.top(roles["sample"])
+        cells = table.first_cells(roles["sample"])
         if table.looks_numeric(roles["sample"]) and not all(map(str.isdigit, cells)):
             del roles["sample"]
     first = table.names[0]

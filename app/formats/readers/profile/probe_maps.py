@@ -10,7 +10,7 @@ from segfold.app.formats.readers.profile.coordinates import Coordinates, read_co
 from segfold.app.formats.readers.profile.roles import find_coordinates
 from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
 from segfold.app.formats.readers.table import column_names
-from segfold.app.formats.readers.table.categories import has_repeats
+from segfold.app.formats.readers.table.cells import has_repeats
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Source
@@ -86,7 +86,7 @@ def _best_key(names: pl.Series, frame: pl.DataFrame, candidates: list[str]) -> s
 
 def _manifest_build(table: Table) -> str | None:
     """Illumina's manifests give a bare number, which other species use too."""
-    cells = {key: table.top(name)[0] for name, key in table.keys.items() if key in ("genomebuild", "species")}
+    cells = {key: table.first_cells(name)[0] for name, key in table.keys.items() if key in ("genomebuild", "species")}
     number = cells.get("genomebuild", "")[:2]
     return f"GRCh{number}" if number in ("37", "38") and cells.get("species", "").lower() == "homo sapiens" else None
 

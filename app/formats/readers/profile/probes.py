@@ -9,8 +9,7 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers.profile.coordinates import Coordinates
-from segfold.app.formats.readers.table.categories import Codes
-from segfold.app.formats.readers.table.cells import LONG_COLUMN
+from segfold.app.formats.readers.table.cells import LONG_COLUMN, Codes
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.threads import map_in_threads
 

@@ -15,7 +15,7 @@ from segfold.app.formats.readers.profile.probe_maps import map_probes
 from segfold.app.formats.readers.profile.probes import Probes
 from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
 from segfold.app.formats.readers.table import column_names
-from segfold.app.formats.readers.table.categories import Codes, encode
+from segfold.app.formats.readers.table.cells import Codes, encode
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile, Source

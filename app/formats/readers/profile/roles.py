@@ -37,7 +37,11 @@ def column_for(role: str, table: Table, dialect: Dialect, given: str | None, opt
     if role in dialect.roles:
         return dialect.roles[role]
     found = column_names.best_for(role, table.keys)
-    if role != "probe" and len(found) > 1 and any(table.top(name) != table.top(found[0]) for name in found):
+    if (
+        role != "probe"
+        and len(found) > 1
+        and any(table.first_cells(name) != table.first_cells(found[0]) for name in found)
+    ):
         raise InputError(
             f"Several columns could be the {role}: {listed(found)}. Choose one with `{field}`.", field=field
         )
@@ -72,7 +76,7 @@ def _position_column(table: Table, dialect: Dialect, given: str | None, roles: t
 
 
 def holds_loci(table: Table, name: str) -> bool:
-    cells = table.top(name)[:20]
+    cells = table.first_cells(name)[:20]
     return 2 * sum(bool(_LOCUS.fullmatch(cell)) for cell in cells) > len(cells)
 
 

@@ -144,16 +144,16 @@ def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
             {"bed", "bedgraph", "bg"} & set(suffixes[-2:]) and table.with_key("end")
         )
         return Dialect("BED", zero_based=True) if by_ucsc or _in_header(table, "type=bedGraph") else None
-    if len(names) < 3 or not _are_whole(table.top(names[1])):
+    if len(names) < 3 or not _are_whole(table.first_cells(names[1])):
         return None
     roles = {"chromosome": names[0], "position": names[1]}
-    if len(names) == 3 and not _are_whole(table.top(names[2])):
+    if len(names) == 3 and not _are_whole(table.first_cells(names[2])):
         return replace(TABLE, roles={**roles, "value": names[2]})
-    if len(names) == 3 or not _are_whole(table.top(names[2])):
+    if len(names) == 3 or not _are_whole(table.first_cells(names[2])):
         return None
     roles["end"] = names[2]
     sample = _in_header(table, r'^"?track\b.*?\bname=(?:"+([^"\n]+)"|([^\s",;]+))')
-    if table.looks_numeric(names[3]) is not False and (len(names) == 4 or not _are_whole(table.top(names[3]))):
+    if table.looks_numeric(names[3]) is not False and (len(names) == 4 or not _are_whole(table.first_cells(names[3]))):
         values = {"value": names[3]} if len(names) == 4 else {}
         return Dialect("bedGraph", zero_based=True, roles=roles | values, sample=sample)
     return Dialect(

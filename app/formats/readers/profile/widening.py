@@ -7,7 +7,7 @@ import polars as pl
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.probes import Probes
-from segfold.app.formats.readers.table.categories import has_repeats
+from segfold.app.formats.readers.table.cells import has_repeats
 from segfold.core.arrays import Flags
 
 

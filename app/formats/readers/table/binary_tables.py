@@ -1,13 +1,14 @@
-"""A program that turns a workbook or a Parquet file on stdin into tab-separated text on stdout.
+"""Workbooks and Parquet files as tab-separated text.
 
 A few bytes of either can make its library ask for any amount of memory: one long text used in every row is enough.
-A failed allocation aborts the process, so this runs in a process of its own, with its memory and time capped.
+A failed allocation aborts the process, so a child process converts them, with its memory and time capped.
 """
 
 import csv
 import json
 import os
 import resource
+import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,33 +18,64 @@ from segfold.app.formats.readers import limits
 from segfold.app.models.messages import listed, quoted
 from segfold.core.errors import InputError, LimitError
 
-WRONG_SHEET, TOO_LARGE, DAMAGED = 10, 11, 12
+_WRONG_SHEET, _TOO_LARGE, _DAMAGED = 10, 11, 12
 
 _MOST_THREADS = 4
 _BASE_MEMORY = 400 * 10**6
 _MEMORY_PER_BYTE = 40
 _BASE_SECONDS = 20
 _BYTES_PER_SECOND = 10**6
+_CHUNK = 1 << 20
 
 
-def request_line(sheet: str | None) -> bytes:
-    return json.dumps(sheet).encode() + b"\n"
+def convert(content: bytes, kind: str, sheet: str | None, allowed: int) -> bytes:
+    """Runs this module as a program, with the sheet's name and the file on stdin, and explains how it failed."""
+    command = [sys.executable, "-P", "-m", __name__, kind, str(allowed)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+        assert child.stdin and child.stdout
+        with suppress(BrokenPipeError), child.stdin:
+            child.stdin.write(json.dumps(sheet).encode() + b"\n")
+            child.stdin.write(content)
+        received = BytesIO()
+        while received.tell() <= allowed and (chunk := child.stdout.read(_CHUNK)):
+            received.write(chunk)
+        if received.tell() > allowed:
+            child.kill()
+    output = received.getvalue()
+    limits.check_unpacked(len(output), allowed)
+    if child.returncode == 0:
+        return output
+    if child.returncode == _WRONG_SHEET:
+        raise InputError(output.decode(), field="sheet")
+    if child.returncode == _TOO_LARGE:
+        raise LimitError(output.decode())
+    if child.returncode == _DAMAGED:
+        raise InputError(f"The file cannot be read as {kind}: it is damaged, cut short or locked by a password.")
+    raise LimitError(f"Unpacking the {kind} file passed the limit of memory or time for its size. It may be damaged.")
 
 
-def _cap(kind: int, most: int) -> None:
-    # The system refuses when its own cap is lower.
-    with suppress(ValueError, OSError):
-        resource.setrlimit(kind, (most, most))
-
-
-def _cap_resources(packed_bytes: int, allowed: int) -> None:
-    """The cap on memory is on top of what the library and its threads have reserved by now."""
-    reserved = 0
-    with suppress(OSError), open("/proc/self/statm") as statm:  # noqa: PTH123
-        reserved = int(statm.read().split()[5]) * resource.getpagesize()
-    _cap(resource.RLIMIT_DATA, reserved + _BASE_MEMORY + min(_MEMORY_PER_BYTE * packed_bytes, 2 * allowed))
-    _cap(resource.RLIMIT_CPU, _BASE_SECONDS + packed_bytes // _BYTES_PER_SECOND)
-    _cap(resource.RLIMIT_CORE, 0)
+def _main(kind: str, allowed: int) -> int:
+    sheet = json.loads(sys.stdin.buffer.readline())
+    content = sys.stdin.buffer.read()
+    try:
+        if kind == "Parquet":
+            _write_parquet(content, allowed)
+        else:
+            _write_sheet(content, sheet, allowed)
+    except InputError as error:
+        sys.stdout.buffer.write(str(error).encode())
+        return _TOO_LARGE if isinstance(error, LimitError) else _WRONG_SHEET
+    except MemoryError:
+        raise
+    except BaseException as error:  # A panic in a Rust library is no Exception.
+        if "Cell limit exceeded" in str(error):
+            sys.stdout.buffer.write(
+                b"The sheet spans more cells than the limit. Clear any stray cell far from the table."
+            )
+            return _TOO_LARGE
+        return _DAMAGED
+    return 0
 
 
 def _write_parquet(content: bytes, allowed: int) -> None:
@@ -97,27 +129,20 @@ def _cell_text(cell: object) -> object:
     return cell if type(cell) is str else getattr(cell, "value", cell)
 
 
-def _main(kind: str, allowed: int) -> int:
-    sheet = json.loads(sys.stdin.buffer.readline())
-    content = sys.stdin.buffer.read()
-    try:
-        if kind == "Parquet":
-            _write_parquet(content, allowed)
-        else:
-            _write_sheet(content, sheet, allowed)
-    except InputError as error:
-        sys.stdout.buffer.write(str(error).encode())
-        return TOO_LARGE if isinstance(error, LimitError) else WRONG_SHEET
-    except MemoryError:
-        raise
-    except BaseException as error:  # A panic in a Rust library is no Exception.
-        if "Cell limit exceeded" in str(error):
-            sys.stdout.buffer.write(
-                b"The sheet spans more cells than the limit. Clear any stray cell far from the table."
-            )
-            return TOO_LARGE
-        return DAMAGED
-    return 0
+def _cap_resources(packed_bytes: int, allowed: int) -> None:
+    """The cap on memory is on top of what the library and its threads have reserved by now."""
+    reserved = 0
+    with suppress(OSError), open("/proc/self/statm") as statm:  # noqa: PTH123
+        reserved = int(statm.read().split()[5]) * resource.getpagesize()
+    _cap(resource.RLIMIT_DATA, reserved + _BASE_MEMORY + min(_MEMORY_PER_BYTE * packed_bytes, 2 * allowed))
+    _cap(resource.RLIMIT_CPU, _BASE_SECONDS + packed_bytes // _BYTES_PER_SECOND)
+    _cap(resource.RLIMIT_CORE, 0)
+
+
+def _cap(kind: int, most: int) -> None:
+    # The system refuses when its own cap is lower.
+    with suppress(ValueError, OSError):
+        resource.setrlimit(kind, (most, most))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Cells to numbers, however they are spelled, with an error wherever a cell could mean two things."""
+"""What cells hold: numbers in any spelling, or labels as codes. A cell that could mean two things is refused."""
 
 import re
 import unicodedata
@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from segfold.app.formats.readers import limits
 from segfold.app.models.messages import quoted
 from segfold.core.arrays import Floats, Integers
 from segfold.core.errors import InputError
@@ -26,6 +28,7 @@ _LOOKS_GROUPED = {",": _GROUPED.format(mark=",", other="."), ".": _GROUPED.forma
 _MOST_SPELLINGS_OF_MISSING = 100
 _AMBIGUOUS = "may have a decimal mark or a mark between thousands. Say which with `decimal=point` or `decimal=comma`"
 
+Codes = NDArray[np.int32]
 # Makes the error for a row and a column, from what is wrong there and the option that may settle it.
 Complaint = Callable[[int, str, str, str | None], InputError]
 
@@ -75,6 +78,24 @@ def plain_integers(column: pl.Series) -> Integers | None:
     """The quick way for positions, if every cell is a plain whole number."""
     integers = cast(column, pl.Int64())
     return None if integers.has_nulls() else integers.to_numpy(writable=True)
+
+
+def encode(cells: pl.Series, limit: int, what: str) -> tuple[list[str], Codes]:
+    """The distinct cells, with an empty one for null, and each cell's index among them."""
+    cells = cells.fill_null("") if cells.has_nulls() else cells
+    # Rows mostly come in runs, which are cheaper to find than to hash.
+    runs = cells.rle().struct if len(cells) > LONG_COLUMN and cells.head(200).rle().len() < 50 else None
+    categories = pl.Categories.random()
+    coded = cast(cells if runs is None else runs.field("value"), pl.Categorical(categories))
+    limits.check_limit(len(distinct := categories.to_series().drop_nulls()), limit, what)
+    codes = coded.to_physical().to_numpy().view(np.int32)
+    return distinct.to_list(), codes if runs is None else np.repeat(codes, runs.field("len").to_numpy())
+
+
+def has_repeats(hashes: pl.Series) -> bool:
+    """Sorting hashes is faster than counting distinct texts. A collision only sends the caller the slow way."""
+    ordered = np.sort(hashes.to_numpy())
+    return bool((ordered[1:] == ordered[:-1]).any())
 
 
 def cast(cells: pl.Series, dtype: pl.DataType) -> pl.Series:

@@ -12,7 +12,7 @@ from typing import IO, cast
 from isal import igzip, isal_zlib
 
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.table.conversion import convert
+from segfold.app.formats.readers.table.binary_tables import convert
 from segfold.app.models.messages import listed
 from segfold.core.errors import InputError
 

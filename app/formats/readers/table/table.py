@@ -1,4 +1,4 @@
-"""A table whose top has been looked at, and whose columns are read on request."""
+"""A table whose first lines have been looked at, and whose columns are read on request."""
 
 import re
 from collections import Counter
@@ -8,12 +8,11 @@ from functools import cached_property
 import polars as pl
 
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.table import column_names, lines
+from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import holds_numbers, is_missing, is_number, parse_numbers
 from segfold.app.formats.readers.table.containers import to_text
-from segfold.app.formats.readers.table.layout import Layout, find_layout
-from segfold.app.formats.readers.table.rows import Body
-from segfold.app.formats.readers.table.separators import SEPARATORS
+from segfold.app.formats.readers.table.layout import SEPARATORS, TableLayout, find_layout
+from segfold.app.formats.readers.table.rows import RowReader, with_line_feeds
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Source
 from segfold.app.models.messages import listed, quoted, tidy_name
@@ -41,7 +40,7 @@ class Table:
         self.content = source.content
         text, containers = to_text(source.content, options.sheet)
         converted = bool(containers) and containers[-1] not in ("gzip", "bzip2", "zip")
-        text = lines.with_line_feeds(text)
+        text = with_line_feeds(text)
         layout = find_layout(text, options, "\t" if converted else SEPARATORS.get(options.separator or ""))
         self.container = ", ".join(containers if converted else [*containers, _TEXT_NAMES[layout.separator]])
         self.notes: list[str] = []
@@ -49,13 +48,13 @@ class Table:
         self._decimal = options.decimal
         self._adopt(text, layout)
 
-    def _adopt(self, text: bytes, layout: Layout) -> None:
+    def _adopt(self, text: bytes, layout: TableLayout) -> None:
         self.preamble = "\n".join(layout.preamble)
         self.has_header = layout.header is not None
         self.labels = layout.header or [""] * layout.width
         self.names = _unique_names(self.labels)
         self.keys = {name: column_names.key(label) for name, label in zip(self.names, self.labels, strict=True)}
-        self.top_rows = [(row + [""] * layout.width)[: layout.width] for row in layout.rows]
+        self.first_rows = [(row + [""] * layout.width)[: layout.width] for row in layout.rows]
         self._places = {name: at for at, name in enumerate(self.names)}
         self._layout, self._text = layout, text
         self._numeric: dict[str, bool | None] = {}
@@ -64,18 +63,18 @@ class Table:
         """Numbers pasted on one line are one column, for those who want one."""
         if (
             not self.has_header
-            and len(self.top_rows) == 1
-            and all(is_number(cell) or is_missing(cell) for cell in self.top_rows[0])
+            and len(self.first_rows) == 1
+            and all(is_number(cell) or is_missing(cell) for cell in self.first_rows[0])
         ):
-            text = "\n".join(self.top_rows[0]).encode()
+            text = "\n".join(self.first_rows[0]).encode()
             self._adopt(text, find_layout(text, TableOptions(header_line=0), "\t"))
 
-    def top(self, name: str) -> list[str]:
-        return [row[self._places[name]] for row in self.top_rows]
+    def first_cells(self, name: str) -> list[str]:
+        return [row[self._places[name]] for row in self.first_rows]
 
     def looks_numeric(self, name: str) -> bool | None:
         if name not in self._numeric:
-            self._numeric[name] = holds_numbers(self.top(name)[:20])
+            self._numeric[name] = holds_numbers(self.first_cells(name)[:20])
         return self._numeric[name]
 
     def with_key(self, *keys: str) -> list[str]:
@@ -111,15 +110,15 @@ class Table:
             if self._decimal != "comma" and all(self._is_plain(name, pattern) for name in group):
                 likely_types |= dict.fromkeys(group, dtype)
         has_two_roles = any(count > 1 and name in likely_types for name, count in Counter(names).items())
-        return self._body.read(names, {} if has_two_roles else likely_types, len(values))
+        return self._row_reader.read(names, {} if has_two_roles else likely_types, len(values))
 
     def _is_plain(self, name: str, pattern: re.Pattern[str]) -> bool:
-        cells = list(filter(None, self.top(name)))
+        cells = list(filter(None, self.first_cells(name)))
         return all(map(pattern.fullmatch, cells)) and bool(self.looks_numeric(name))
 
     @cached_property
-    def _body(self) -> Body:
-        return Body(self._text, self._layout, self.names, self.notes, self.dropped)
+    def _row_reader(self) -> RowReader:
+        return RowReader(self._text, self._layout, self.names, self.notes, self.dropped)
 
     def report(self, format_name: str, n_rows: int, columns: dict[str, str]) -> InputReport:
         """A report that shares this table's notes. Its `sha256` is filled in last, so as not to wait for it."""
@@ -140,7 +139,7 @@ class Table:
         return parse_numbers(columns, self._decimal, self.complaint, whole)
 
     def complaint(self, row: int, column: str, problem: str, field: str | None = None) -> InputError:
-        line = self._body.line_of(row)
+        line = self._row_reader.line_of(row)
         return InputError(f"Line {line}, column {quoted(column)}: {problem}.", field=field, line=line, column=column)
 
 
