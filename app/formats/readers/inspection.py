@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from segfold.app.formats.readers.profile.columns import holds_loci
 from segfold.app.formats.readers.profile.read import profile_from_table
-from segfold.app.formats.readers.profile.roles import holds_loci
 from segfold.app.formats.readers.profile.vendors import TABLE, recognise
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.table import Table
-from segfold.app.formats.readers.value_columns import p_value_candidates
-from segfold.app.formats.readers.values import p_values_from_table, values_from_table
+from segfold.app.formats.readers.values import p_value_candidates, p_values_from_table, values_from_table
 from segfold.app.models.input_report import Inspection, ReadProblem
 from segfold.app.models.inputs import Source
 from segfold.app.models.options import InspectOptions, Kind

@@ -13,7 +13,7 @@ from segfold.app.formats.readers.profile.assembly import assemble, checked_weigh
 from segfold.app.formats.readers.profile.columns import chosen_samples
 from segfold.app.formats.readers.profile.coordinates import place
 from segfold.app.formats.readers.profile.probes import Probes
-from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.values import check_values
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile, ProfileArrays, ValueTable
@@ -22,7 +22,7 @@ from segfold.app.models.options import ProfileReadOptions
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 
-_ARRAYS = Dialect("arrays", scale="log2")
+_ARRAYS = VendorFormat("arrays", scale="log2")
 _OPTIONS_FOR_ARRAYS = {"genome", "samples", "scale", "position_unit", "zero_based", "invert"}
 
 
@@ -47,13 +47,13 @@ def profile_from_arrays(arrays: ProfileArrays, options: ProfileReadOptions) -> P
 
     chosen = chosen_samples(names, options.samples)
     report.samples = [names[at] for at in chosen]
-    dialect = replace(_ARRAYS, zero_based=bool(options.zero_based))
+    vendor = replace(_ARRAYS, zero_based=bool(options.zero_based))
     places = place(
-        chromosomes, bounds, ("positions", "ends"), dialect, options.position_unit or "bp", _complain, report.notes
+        chromosomes, bounds, ("positions", "ends"), vendor, options.position_unit or "bp", _complain, report.notes
     )
     if weights is not None:
         weights = checked_weights(weights, "weights", _complain, report.notes)
-    return assemble(Probes(places, values[chosen], weights=weights), {}, dialect, [], options, report)[0]
+    return assemble(Probes(places, values[chosen], weights=weights), {}, vendor, [], options, report)[0]
 
 
 def table_from_values(

@@ -1,4 +1,6 @@
-"""One column of numbers: p-values, or observations for a density."""
+"""One column of numbers, found and read: p-values, or observations for a density."""
+
+import re
 
 import numpy as np
 import polars as pl
@@ -8,7 +10,6 @@ from segfold.app.formats.readers.digests import start_digest
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import Complaint, encode
 from segfold.app.formats.readers.table.table import Table
-from segfold.app.formats.readers.value_columns import find_p_values, find_values
 from segfold.app.models.inputs import Source, ValueTable
 from segfold.app.models.messages import listed, quoted
 from segfold.app.models.options import ValueReadOptions
@@ -23,6 +24,8 @@ _TOOLS = {
     "PLINK 1": {"chr", "snp"},
 }
 
+_P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0-9]?val")
+
 
 def read_p_values(source: Source, options: ValueReadOptions) -> ValueTable:
     return p_values_from_table(Table(source, options), options)
@@ -34,7 +37,7 @@ def read_values(source: Source, options: ValueReadOptions) -> ValueTable:
 
 def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
     table.stand_list_upright()
-    column = table.find(options.column, "column") if options.column else find_p_values(table)
+    column = table.find(options.column, "column") if options.column else _find_p_values(table)
     if column_names.ADJUSTED.fullmatch(table.keys[column]):
         table.notes.append(f"Column {quoted(column)} seems to be adjusted already. π₀ and q-values need raw p-values.")
     digest = start_digest(table.content)
@@ -51,7 +54,7 @@ def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
 
 def values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
     table.stand_list_upright()
-    column = table.find(options.column, "column") if options.column else find_values(table)
+    column = table.find(options.column, "column") if options.column else _find_values(table)
     digest = start_digest(table.content)
     rows, values = _read_column(table, column, "value")
     check_values(values, column, table.complaint, p_values=False)
@@ -67,6 +70,63 @@ def check_values(values: Floats, column: str, complain: Complaint, p_values: boo
         raise complain(row, column, f"{values[row]} is not a p-value, which lies between 0 and 1", None)
     if np.isinf(lowest) or np.isinf(highest):
         raise complain(int(np.argmax(np.isinf(values))), column, "the value is infinite", None)
+
+
+def p_value_candidates(table: Table) -> list[str]:
+    """Columns that are plainly named as raw p-values or, failing that, have `p` as a part of their name."""
+    named = column_names.p_value_columns(table.keys)
+    return (
+        [name for name in named if column_names.P_VALUE.fullmatch(table.keys[name])]
+        or named
+        or [
+            name
+            for name in table.names
+            if _P_AS_A_WORD.search(name)
+            and not column_names.ADJUSTED.fullmatch(table.keys[name])
+            and table.looks_numeric(name) is not False
+        ]
+    )
+
+
+def _find_p_values(table: Table) -> str:
+    adjusted = [name for name, key in table.keys.items() if column_names.ADJUSTED.fullmatch(key)]
+    found = p_value_candidates(table)
+    if len(found) > 1:
+        raise InputError(
+            f"Several columns could hold the p-values: {listed(found)}. Choose one with `column`.", field="column"
+        )
+    if found:
+        return found[0]
+    if adjusted:
+        raise InputError(
+            f"The table has adjusted values ({listed(adjusted)}) and no column named as raw p-values, which π₀ needs. "
+            f"Name the column with `column`. The columns are {listed(table.names)}.",
+            field="column",
+        )
+    return _only_numeric_column(table, "p-values")
+
+
+def _find_values(table: Table) -> str:
+    named = table.with_key("value", "values")
+    return named[0] if len(named) == 1 else _only_numeric_column(table, "values")
+
+
+def _only_numeric_column(table: Table, what: str) -> str:
+    if len(table.names) == 1:
+        return table.names[0]
+    numeric = [name for name in table.names if table.looks_numeric(name) is not False]
+    if len(numeric) > 1:
+        identifiers = column_names.all_for(["probe"], table.keys)
+        numbers_rows = table.first_cells(numeric[0]) in (
+            [str(first + row) for row in range(len(table.first_rows))] for first in (0, 1)
+        )
+        numeric = [name for name in numeric[numbers_rows:] if name not in identifiers] or numeric
+    if len(numeric) != 1:
+        raise InputError(
+            f"Which column holds the {what} is unclear: {listed(numeric or table.names)}. Choose one with `column`.",
+            field="column",
+        )
+    return numeric[0]
 
 
 def _read_column(table: Table, column: str, default_name: str) -> tuple[pl.DataFrame, Floats]:

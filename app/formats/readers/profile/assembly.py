@@ -7,12 +7,9 @@ import numpy as np
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.coordinates import Coordinates
 from segfold.app.formats.readers.profile.genome_labels import canonical_build, sex_chromosome_numbers
-from segfold.app.formats.readers.profile.logarithms import to_log2
-from segfold.app.formats.readers.profile.ordering import in_order
-from segfold.app.formats.readers.profile.probes import Probes
-from segfold.app.formats.readers.profile.scales import find_scale
-from segfold.app.formats.readers.profile.vendors import Dialect
-from segfold.app.formats.readers.profile.widening import widen
+from segfold.app.formats.readers.profile.probes import Probes, in_order, widen
+from segfold.app.formats.readers.profile.scales import find_scale, to_log2
+from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Complaint
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile
@@ -28,7 +25,7 @@ _NO_PLACE = "no chromosome or position"
 def assemble(
     probes: Probes,
     unusable: dict[str, Flags],
-    dialect: Dialect,
+    vendor: VendorFormat,
     keys: list[str],
     options: ProfileReadOptions,
     report: InputReport,
@@ -39,12 +36,12 @@ def assemble(
     """
     limits.check_limit(len(report.samples), limits.MAX_SAMPLES, "samples")
     limits.check_limit(max(map(len, report.samples)), limits.MAX_NAME_LENGTH, "characters in a sample's name")
-    report.genome = options.genome or dialect.genome
-    if options.genome and dialect.genome and canonical_build(options.genome) != canonical_build(dialect.genome):
-        report.notes.append(f"The header says {dialect.genome}, but `genome` says {options.genome}.")
+    report.genome = options.genome or vendor.genome
+    if options.genome and vendor.genome and canonical_build(options.genome) != canonical_build(vendor.genome):
+        report.notes.append(f"The header says {vendor.genome}, but `genome` says {options.genome}.")
     report.zero_based = probes.places.zero_based
-    if dialect.dyes:
-        report.ratio = " / ".join(dialect.dyes[:: -1 if options.invert else 1])
+    if vendor.dyes:
+        report.ratio = " / ".join(vendor.dyes[:: -1 if options.invert else 1])
     if options.invert:
         report.notes.append("The ratios were inverted.")
 
@@ -52,14 +49,14 @@ def assemble(
     keep = _drop(keep, {**unusable, _NO_PLACE: probes.places.starts == 0}, report)
     _refuse_mostly_unplaced(report.dropped.get(_NO_PLACE, 0), int(np.count_nonzero(keep)))
     with_value = _drop(keep, {"no value": probes.are_empty()}, report)
-    probes = replace(probes, places=_name_chromosomes(probes.places, dialect, report))
+    probes = replace(probes, places=_name_chromosomes(probes.places, vendor, report))
     if probes.owners is not None and len(report.samples) > 1:
         probes = widen(probes, keep, len(report.samples))
         with_value = ~probes.are_empty()
     probes, n_repeats = in_order(replace(probes, owners=None), with_value)
 
     places = _without_empty_chromosomes(probes.places)
-    scale = options.scale or find_scale(probes.values, len(places.labels), keys, dialect, report)
+    scale = options.scale or find_scale(probes.values, len(places.labels), keys, vendor, report)
     report.scale = scale
     values = _without_empty_samples(to_log2(probes.values, scale, options.invert, report.notes), report)
     coordinates = places.labels, places.chromosomes, places.starts, places.ends
@@ -100,10 +97,10 @@ def _refuse_mostly_unplaced(n_unplaced: int, n_placed: int) -> None:
         )
 
 
-def _name_chromosomes(places: Coordinates, dialect: Dialect, report: InputReport) -> Coordinates:
+def _name_chromosomes(places: Coordinates, vendor: VendorFormat, report: InputReport) -> Coordinates:
     """Gives the chromosomes their final names and their natural order. `chr1` and `1` are one."""
     spellings = {bare_name(label): label for label in sorted(places.labels)}
-    renamed = sex_chromosome_numbers(set(spellings), report.genome, dialect.affymetrix_numbers)
+    renamed = sex_chromosome_numbers(set(spellings), report.genome, vendor.affymetrix_numbers)
     names = {bare: label.removesuffix(bare) + renamed.get(bare, bare) for bare, label in spellings.items()}
     if renamed:
         report.notes.append(

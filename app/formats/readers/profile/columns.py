@@ -1,15 +1,19 @@
-"""Which columns of a profile hold values, and what their samples are called."""
+"""Which column of a profile holds what: the coordinates, the other roles, and each sample's values.
+
+`plan_columns` decides from the names and the first cells, so that only the columns needed are read. Where the values
+are merely the columns left over, `numeric_columns` and `measured_rows` check them against all their cells.
+"""
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
-from segfold.app.formats.readers.profile.roles import COORDINATE_ROLES
-from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, MISSING, holds_numbers
 from segfold.app.formats.readers.table.table import Table
@@ -22,25 +26,190 @@ _SUFFIXES = re.compile(
     r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp))+$"
 )
 _NEGATIVE_FRACTION = re.compile(r"[-−]\d*[.,]\d*[1-9]")
+_LOCUS = re.compile(r"[\w.]+:\d[\d,]*(?:-\d[\d,]*)?")
+_PROBE_COUNTS = ("nummark", "numprobes", "nprobes", "probes", "nummarkers", "numpointscopyratio", "markers")
+_SEGMENT_MEANS = ("segmean", "segmentmean", "meanlog2copyratio", "segmedian", "segmentmedian")
+_COORDINATE_ROLES = ("chromosome", "start", "end", "position", "locus")
 
 
-def split_names(wanted: list[str], known: Collection[str]) -> list[str]:
-    """A list option may come as one text with commas."""
-    names = (part.strip() for name in wanted for part in ([name] if name in known else name.split(",")))
-    return list(dict.fromkeys(names))
+@dataclass(frozen=True)
+class CoordinateColumns:
+    """Without a `position`, `chromosome` holds loci such as `chr1:5-60`."""
+
+    chromosome: str
+    position: str | None = None
+    end: str | None = None
+
+    def by_role(self) -> dict[str, str]:
+        if self.position is None:
+            return {"locus": self.chromosome}
+        return {"chromosome": self.chromosome, "position": self.position} | ({"end": self.end} if self.end else {})
 
 
-def find_value_columns(
-    table: Table, dialect: Dialect, options: ProfileReadOptions, taken: set[str]
+@dataclass(frozen=True)
+class ColumnPlan:
+    """`coordinates` is None if a probe map gives them. `marks` are, for each reason, the columns that drop a row.
+
+    `by_elimination` says that the value columns are only what was left over, so their cells must bear them out.
+    """
+
+    coordinates: CoordinateColumns | None
+    roles: dict[str, str]
+    value_columns: list[str]
+    by_elimination: bool
+    marks: dict[str, list[str]]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.roles.values(), *self.value_columns, *(name for names in self.marks.values() for name in names)]
+
+    def with_roles(self, *roles: str) -> list[str]:
+        return [name for role, name in self.roles.items() if role in roles]
+
+
+def plan_columns(table: Table, vendor: VendorFormat, options: ProfileReadOptions, has_map: bool) -> ColumnPlan:
+    if not options.value_columns:
+        _refuse_other_kinds(table)
+    coordinates = None if has_map else find_coordinates(table, vendor, options)
+    if not (coordinates or has_map):
+        raise _no_coordinates(table)
+    roles = (coordinates.by_role() if coordinates else {}) | _other_roles(table, vendor, options, has_map)
+    columns, by_elimination = _find_value_columns(table, vendor, options, set(roles.values()))
+    if options.samples and "sample" not in roles:
+        names = name_samples(table, vendor, columns) if columns else []
+        columns, by_elimination = [columns[at] for at in chosen_samples(names, options.samples)], False
+    limits.check_limit(len(columns), limits.MAX_SAMPLES, "samples")
+    marks = {"control probe": list(vendor.controls), **({} if options.keep_flagged else vendor.flags)}
+    return ColumnPlan(
+        coordinates, roles, columns, by_elimination, {reason: names for reason, names in marks.items() if names}
+    )
+
+
+def _refuse_other_kinds(table: Table) -> None:
+    """Segments and association results have coordinates and numbers too."""
+    counts, means = table.with_key(*_PROBE_COUNTS), table.with_key(*_SEGMENT_MEANS)
+    has_ratios = bool(column_names.best_for("value", table.keys))
+    has_ends = bool(column_names.best_for("end", table.keys))
+    if (counts and (has_ends or means)) or (means and not has_ratios):
+        raise InputError(
+            f"The file is already segmented: it has {listed(counts + means)}. "
+            "Give the probe-level or bin-level values that the segments were made from."
+        )
+    if (
+        not has_ratios
+        and (p_values := column_names.p_value_columns(table.keys))
+        and not any(map(column_names.sample_in, table.labels))
+    ):
+        raise InputError(
+            f"The file holds p-values ({listed(p_values)}) and no log-ratios: it suits pi0. "
+            "If it is a profile, name its samples with `value_columns`.",
+            field="value_columns",
+        )
+
+
+def find_coordinates(table: Table, vendor: VendorFormat, options: ProfileReadOptions) -> CoordinateColumns | None:
+    chromosome = _column_for("chromosome", table, vendor, options.chromosome_column)
+    if chromosome and holds_loci(table, chromosome) and not options.position_column:
+        return CoordinateColumns(chromosome)
+    end = _column_for("end", table, vendor, options.end_column)
+    position = _position_column(
+        table, vendor, options.position_column, ("start", "position") if end else ("position", "start")
+    )
+    if chromosome and position and not holds_loci(table, position):
+        return CoordinateColumns(chromosome, position, end)
+    # An array's first rows may all be controls, so a telling name is enough.
+    loci = table.with_key("chromosomallocation", "systematicname") or [
+        name for name in (*column_names.all_for(["locus"], table.keys), *table.names[:20]) if holds_loci(table, name)
+    ]
+    return CoordinateColumns(loci[0]) if loci else None
+
+
+def _position_column(table: Table, vendor: VendorFormat, given: str | None, roles: tuple[str, str]) -> str | None:
+    if given is not None or "position" in vendor.roles:
+        return _column_for("position", table, vendor, given)
+    first = _column_for(roles[0], table, vendor, None, "position")
+    # `Location` may hold a cytoband.
+    if first and table.looks_numeric(first) is not False:
+        return first
+    return _column_for(roles[1], table, vendor, None, "position") or first
+
+
+def holds_loci(table: Table, name: str) -> bool:
+    cells = table.first_cells(name)[:20]
+    return 2 * sum(bool(_LOCUS.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _no_coordinates(table: Table) -> InputError:
+    columns = f"Its columns are {listed(table.names)}."
+    for has, lacks in (("chromosome", "position"), ("position", "chromosome"), ("start", "chromosome")):
+        if column_names.best_for(has, table.keys):
+            return InputError(
+                f"The table has no {lacks} column. Name it with `{lacks}_column`, "
+                f"or give a probe map with `probe_map`. {columns}",
+                field=f"{lacks}_column",
+            )
+    return InputError(
+        "The table has no chromosome and position columns. Give a probe map, which has them for each probe name, "
+        f"with `probe_map`, or name them with `chromosome_column` and `position_column`. {columns}",
+        field="probe_map",
+    )
+
+
+def _other_roles(table: Table, vendor: VendorFormat, options: ProfileReadOptions, needs_probes: bool) -> dict[str, str]:
+    given = {"probe": options.probe_column, "sample": options.sample_column, "weight": options.weight_column}
+    roles = {role: name for role in given if (name := _column_for(role, table, vendor, given[role]))}
+    # In a table of one sample, `sample` may head its values.
+    if "sample" in roles and not options.sample_column and not column_names.best_for("value", table.keys):
+        cells = table.first_cells(roles["sample"])
+        if table.looks_numeric(roles["sample"]) and not all(map(str.isdigit, cells)):
+            del roles["sample"]
+    first = table.names[0]
+    if (
+        "probe" not in roles
+        and first not in roles.values()
+        and (needs_probes or (table.has_header and not table.keys[first] and not table.looks_numeric(first)))
+    ):
+        roles["probe"] = first
+    if needs_probes and "probe" not in roles:
+        raise InputError(
+            "A probe map needs a column of probe names. Name it with `probe_column`.", field="probe_column"
+        )
+    if not needs_probes and "probe" in roles and roles["probe"] == roles.get("sample"):
+        del roles["probe"]
+    return roles
+
+
+def _column_for(
+    role: str, table: Table, vendor: VendorFormat, given: str | None, option: str | None = None
+) -> str | None:
+    field = f"{option or role}_column"
+    if given is not None:
+        return None if given.lower() == "none" and given not in table.names else table.find(given, field)
+    if role in vendor.roles:
+        return vendor.roles[role]
+    found = column_names.best_for(role, table.keys)
+    if (
+        role != "probe"
+        and len(found) > 1
+        and any(table.first_cells(name) != table.first_cells(found[0]) for name in found)
+    ):
+        raise InputError(
+            f"Several columns could be the {role}: {listed(found)}. Choose one with `{field}`.", field=field
+        )
+    return found[0] if found else None
+
+
+def _find_value_columns(
+    table: Table, vendor: VendorFormat, options: ProfileReadOptions, taken: set[str]
 ) -> tuple[list[str], bool]:
     """The columns, and whether they were found by elimination."""
     if options.value_columns:
-        wanted = split_names(options.value_columns, set(table.names))
+        wanted = _split_names(options.value_columns, set(table.names))
         return list(dict.fromkeys(table.find(name, "value_columns") for name in wanted)), False
-    if "value" in dialect.roles:
-        return [dialect.roles["value"]], False
+    if "value" in vendor.roles:
+        return [vendor.roles["value"]], False
     free = {name: key for name, key in table.keys.items() if name not in taken}
-    if dialect.all_are_samples:
+    if vendor.all_are_samples:
         return [name for name, key in free.items() if not key.endswith("call") and not _holds_words(table, name)], False
     ratios = column_names.best_for("value", free)
     by_sample = [name for name in free if column_names.sample_in(name) and not _is_annotation(table, name)]
@@ -54,17 +223,23 @@ def find_value_columns(
         return ratios[:1], False
     if by_sample:
         return by_sample, False
-    if dialect.value_label:
+    if vendor.value_label:
         raise InputError(
-            f"This {dialect.name} file has no {dialect.value_label} column. Export it again with one, "
+            f"This {vendor.name} file has no {vendor.value_label} column. Export it again with one, "
             f"or name the values with `value_columns`. The columns are {listed(table.names)}.",
             field="value_columns",
         )
-    described = set(column_names.all_for((*COORDINATE_ROLES, "probe", "weight"), free))
+    described = set(column_names.all_for((*_COORDINATE_ROLES, "probe", "weight"), free))
     if table.has_header:
         described |= {name for name, label in zip(table.names, table.labels, strict=True) if not label}
     rest = [name for name in free if name not in described and table.looks_numeric(name) is not False]
     return [name for name in rest if not _is_annotation(table, name)], True
+
+
+def _split_names(wanted: list[str], known: Collection[str]) -> list[str]:
+    """A list option may come as one text with commas."""
+    names = (part.strip() for name in wanted for part in ([name] if name in known else name.split(",")))
+    return list(dict.fromkeys(names))
 
 
 def _is_annotation(table: Table, name: str) -> bool:
@@ -113,12 +288,12 @@ def measured_rows(values: Floats) -> list[int]:
     return list(map(int, np.flatnonzero(measured)))
 
 
-def name_samples(table: Table, dialect: Dialect, columns: list[str]) -> list[str]:
+def name_samples(table: Table, vendor: VendorFormat, columns: list[str]) -> list[str]:
     """A lone column called `log2` names no sample, so the header or the file does."""
     first = {columns[0]: table.keys[columns[0]]}
     if len(columns) == 1 and (not table.has_header or column_names.best_for("value", first)):
         stem = _SUFFIXES.sub("", PureWindowsPath(table.filename or "").name)
-        return [tidy_name(dialect.sample or stem)[: limits.MAX_NAME_LENGTH] or "sample"]
+        return [tidy_name(vendor.sample or stem)[: limits.MAX_NAME_LENGTH] or "sample"]
     names = [tidy_name(column_names.sample_in(column) or column) for column in columns]
     return names if all(names) and len(set(names)) == len(names) else columns
 
@@ -132,7 +307,7 @@ def chosen_samples(names: list[str], wanted: list[str] | None) -> list[int]:
     if not wanted:
         return list(range(len(names)))
     places = {name: at for at, name in enumerate(names)}
-    wanted = split_names(wanted, places)
+    wanted = _split_names(wanted, places)
     if unknown := [name for name in wanted if name not in places]:
         raise InputError(f"No sample is named {quoted(unknown[0])}. The samples are {listed(names)}.", field="samples")
     return sorted(places[name] for name in wanted)

@@ -1,4 +1,4 @@
-"""Chromosomes and positions, from text or numbers to the one convention: 1-based and inclusive."""
+"""Chromosomes and positions, from columns or loci such as `chr1:5-60`, to the one convention: 1-based and inclusive."""
 
 import re
 from collections.abc import Sequence
@@ -8,10 +8,9 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.profile.columns import CoordinateColumns
 from segfold.app.formats.readers.profile.genome_labels import tidy_label
-from segfold.app.formats.readers.profile.loci import counts_from_zero, split_loci
-from segfold.app.formats.readers.profile.roles import CoordinateColumns
-from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint, encode, plain_integers
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.messages import quoted
@@ -47,14 +46,14 @@ def read_coordinates(
     table: Table,
     frame: pl.DataFrame,
     columns: CoordinateColumns,
-    dialect: Dialect,
+    vendor: VendorFormat,
     options: ProfileReadOptions,
     probe: str | None,
 ) -> Coordinates:
     unit: str | None = options.position_unit
     bounds: Bounds
     if columns.position is None:
-        chromosomes, bounds = split_loci(frame[columns.chromosome])
+        chromosomes, bounds = _split_loci(frame[columns.chromosome])
     else:
         chromosomes = frame[columns.chromosome]
         named = re.search(r"(kb|mb)p?(?:pos|position|start)?$", table.keys[columns.position])
@@ -62,29 +61,23 @@ def read_coordinates(
         unit = unit or (named and _unit_that_fits(table, columns.position, named[1], bounds[0]))
     zero_based = options.zero_based
     if zero_based is None and probe and columns.end:
-        zero_based = counts_from_zero(frame[probe].head(20), np.stack([row[:20] for row in bounds]))
+        zero_based = _counts_from_zero(frame[probe].head(20), np.stack([row[:20] for row in bounds]))
     return place(
         chromosomes,
         bounds,
         (columns.position or columns.chromosome, columns.end or columns.chromosome),
-        replace(dialect, zero_based=dialect.zero_based if zero_based is None else zero_based),
+        replace(vendor, zero_based=vendor.zero_based if zero_based is None else zero_based),
         unit or "bp",
         table.complaint,
         table.notes,
     )
 
 
-def _read_bounds(table: Table, frame: pl.DataFrame, columns: CoordinateColumns, whole: bool) -> Bounds:
-    cells = [frame[name] for name in (columns.position, columns.end) if name]
-    integers = [row for row in map(plain_integers, cells) if row is not None]
-    return integers if len(integers) == len(cells) else list(table.numbers(cells, whole))
-
-
 def place(
     chromosomes: pl.Series,
     bounds: Bounds,
     columns: tuple[str, str],
-    dialect: Dialect,
+    vendor: VendorFormat,
     unit: str,
     complain: Complaint,
     notes: list[str],
@@ -96,7 +89,7 @@ def place(
         notes.append(f"Positions were converted from {unit} to bases.")
     starts, *rest = (_whole_numbers(row, column, complain) for row, column in zip(bounds, columns, strict=False))
     ends = rest[0] if rest else None
-    nowhere = ("", *dialect.unplaced)
+    nowhere = ("", *vendor.unplaced)
     if (is_nowhere := np.array([bare_name(label) in nowhere for label in labels])).any():
         starts[is_nowhere[codes]] = -1
     if ends is not None and (backwards := (ends < starts) & (ends > 0)).any():
@@ -105,11 +98,64 @@ def place(
             raise complain(int(np.argmax(backwards)), columns[1], problem, "end_column")
         starts[backwards], ends[backwards] = ends[backwards], starts[backwards]
         notes.append(f"{np.count_nonzero(backwards):,} probes ended before they started, and were turned around.")
-    zero_based = _settle_zeros(labels, codes, starts, ends, dialect, notes)
+    zero_based = _settle_zeros(labels, codes, starts, ends, vendor, notes)
     if zero_based:
         starts += 1
     np.maximum(starts, 0, out=starts)
     return Coordinates(labels, codes, starts, None if ends is None else np.maximum(ends, starts, out=ends), zero_based)
+
+
+def _read_bounds(table: Table, frame: pl.DataFrame, columns: CoordinateColumns, whole: bool) -> Bounds:
+    cells = [frame[name] for name in (columns.position, columns.end) if name]
+    integers = [row for row in map(plain_integers, cells) if row is not None]
+    return integers if len(integers) == len(cells) else list(table.numbers(cells, whole))
+
+
+def _split_loci(loci: pl.Series) -> tuple[pl.Series, list[Floats]]:
+    """Chromosomes and bounds from cells such as `chr1:5-60`. What is no locus, such as a control, has neither."""
+    parts = pl.first().str.strip_chars().str.split_exact(":", 1).struct.rename_fields(["chromosome", "span"])
+    span = (
+        pl.col("span")
+        .str.replace_all(",", "", literal=True)
+        .str.split_exact("-", 1)
+        .struct.rename_fields(["start", "end"])
+    )
+    frame = (
+        loci.to_frame()
+        .lazy()
+        .select(parts.struct.unnest())
+        .select("chromosome", span.struct.unnest())
+        .with_columns(pl.col("start", "end").cast(pl.Float64, strict=False))
+        .with_columns(pl.when(pl.col("start").is_not_null()).then("chromosome"))
+        .collect()
+    )
+    bounds = ["start"] if frame["end"].null_count() == frame.height else ["start", "end"]
+    return frame["chromosome"].alias(loci.name), [frame[name].to_numpy() for name in bounds]
+
+
+def _counts_from_zero(probe_names: pl.Series, bounds: Floats) -> bool | None:
+    """QDNAseq names each bin by its 1-based locus, which settles the matter whatever else the file says."""
+    if not probe_names.str.contains(":", literal=True).all():
+        return None
+    if (named := np.stack(_split_loci(probe_names)[1])).shape != bounds.shape:
+        return None
+    if (named == bounds + np.array([[1], [0]])).all():
+        return True
+    # A name that repeats BED's own start proves nothing, but bins that do not share their edges count from 1.
+    return False if (named == bounds).all() and (bounds[0] % 10 == 1).all() else None
+
+
+def _unit_that_fits(table: Table, column: str, named: str, positions: Floats | Integers) -> str:
+    largest = float(np.fmax.reduce(positions))
+    if not largest * _BASES[named] > _LONGEST_CHROMOSOME:
+        return named
+    if largest * _BASES["kb"] <= _LONGEST_CHROMOSOME:
+        raise InputError(
+            f"Column {quoted(column)} is too large to be in Mb. Give its unit with `position_unit`.",
+            field="position_unit",
+        )
+    table.notes.append(f"Column {quoted(column)} is too large to be in {named}, so it was read as bases.")
+    return "bp"
 
 
 def _read_labels(cells: pl.Series, complain: Complaint) -> tuple[list[str], Codes]:
@@ -143,20 +189,20 @@ def _whole_numbers(positions: Floats | Integers, column: str, complain: Complain
 
 
 def _settle_zeros(
-    labels: list[str], codes: Codes, starts: Integers, ends: Integers | None, dialect: Dialect, notes: list[str]
+    labels: list[str], codes: Codes, starts: Integers, ends: Integers | None, vendor: VendorFormat, notes: list[str]
 ) -> bool:
     """Whether starts count from 0. A start of 0 is a first base, or an array's way to say that a probe has no place."""
     zeros = np.flatnonzero(starts == 0)
     unplaced = np.array([bare_name(label) == "0" for label in labels])[codes[zeros]]
-    if dialect.unplaced and not dialect.zero_based:
+    if vendor.unplaced and not vendor.zero_based:
         unplaced[:] = True
     elif ends is not None:
         unplaced |= ends[zeros] == 0
     starts[zeros[unplaced]] = -1
     zeros = zeros[~unplaced]
-    if dialect.zero_based or not len(zeros):
-        return bool(dialect.zero_based)
-    if dialect.zero_based is None and ends is not None:
+    if vendor.zero_based or not len(zeros):
+        return bool(vendor.zero_based)
+    if vendor.zero_based is None and ends is not None:
         notes.append(
             "Some intervals start at 0, so all starts were taken to count from 0. `zero_based` overrides this."
         )
@@ -164,16 +210,3 @@ def _settle_zeros(
     starts[zeros] = 1
     notes.append(f"{len(zeros):,} positions of 0 were read as 1. If all positions count from 0, set `zero_based`.")
     return False
-
-
-def _unit_that_fits(table: Table, column: str, named: str, positions: Floats | Integers) -> str:
-    largest = float(np.fmax.reduce(positions))
-    if not largest * _BASES[named] > _LONGEST_CHROMOSOME:
-        return named
-    if largest * _BASES["kb"] <= _LONGEST_CHROMOSOME:
-        raise InputError(
-            f"Column {quoted(column)} is too large to be in Mb. Give its unit with `position_unit`.",
-            field="position_unit",
-        )
-    table.notes.append(f"Column {quoted(column)} is too large to be in {named}, so it was read as bases.")
-    return "bp"

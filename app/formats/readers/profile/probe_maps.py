@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers.digests import start_digest
+from segfold.app.formats.readers.profile.columns import find_coordinates
 from segfold.app.formats.readers.profile.coordinates import Coordinates, read_coordinates
-from segfold.app.formats.readers.profile.roles import find_coordinates
-from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
+from segfold.app.formats.readers.profile.vendors import TABLE, VendorFormat, recognise
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import has_repeats
 from segfold.app.formats.readers.table.table import Table
@@ -45,20 +45,20 @@ def _map_probes(
 ) -> Mapped:
     digest = start_digest(source.content)
     table = Table(source, TableOptions())
-    dialect = _plink_map(table) or recognise(table)
-    dialect = replace(dialect, unplaced=dialect.unplaced or unplaced)
-    columns = find_coordinates(table, dialect, options)
+    vendor = _plink_map(table) or recognise(table)
+    vendor = replace(vendor, unplaced=vendor.unplaced or unplaced)
+    columns = find_coordinates(table, vendor, options)
     if columns is None:
         raise InputError(
             f"There are no chromosome and position columns among {listed(table.names)}. "
             "Name them with `chromosome_column` and `position_column`."
         )
     roles = columns.by_role()
-    named = [dialect.roles["probe"]] if "probe" in dialect.roles else column_names.all_for(["probe"], table.keys)
+    named = [vendor.roles["probe"]] if "probe" in vendor.roles else column_names.all_for(["probe"], table.keys)
     candidates = list(dict.fromkeys([*named, table.names[0]]))
     frame = table.read([*roles.values(), *candidates])
     key = _best_key(names, frame, [name for name in candidates if name not in roles.values()] or candidates)
-    places = read_coordinates(table, frame, columns, dialect, options, key)
+    places = read_coordinates(table, frame, columns, vendor, options, key)
     rows, conflicting = _join(names, _stripped(frame[key]), places)
     if (rows < 0).all():
         raise InputError(
@@ -69,7 +69,7 @@ def _map_probes(
     report.columns |= {f"probe map {role}": name for role, name in {"probe": key, **roles}.items()}
     report.notes += [f"In the probe map: {note}" for note in table.notes]
     report.probe_map_sha256 = digest()
-    return Mapped(places.take(rows), unusable, dialect.genome or _manifest_build(table))
+    return Mapped(places.take(rows), unusable, vendor.genome or _manifest_build(table))
 
 
 def _stripped(names: pl.Series) -> pl.Series:
@@ -91,7 +91,7 @@ def _manifest_build(table: Table) -> str | None:
     return f"GRCh{number}" if number in ("37", "38") and cells.get("species", "").lower() == "homo sapiens" else None
 
 
-def _plink_map(table: Table) -> Dialect | None:
+def _plink_map(table: Table) -> VendorFormat | None:
     """.map and .bim have no header: chromosome, name, centimorgans, position."""
     if table.has_header or len(table.names) not in (4, 6) or table.looks_numeric(table.names[1]):
         return None

@@ -1,17 +1,20 @@
-"""Rows on their way to a profile."""
+"""Rows on their way to a profile: gathered by sample, and put in an order that does not depend on the input's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import call
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.coordinates import Coordinates
-from segfold.app.formats.readers.table.cells import LONG_COLUMN, Codes
+from segfold.app.formats.readers.table.cells import LONG_COLUMN, Codes, has_repeats
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.threads import map_in_threads
+
+_FEW_RUNS = 30
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,95 @@ class Probes:
             "name": self.names,
         }
         return pl.DataFrame({role: column for role, column in columns.items() if column is not None})
+
+
+def widen(probes: Probes, keep: Flags, n_samples: int) -> Probes:
+    """From a long table, with a row for each sample and probe, to a row of values for each sample.
+
+    `keep` marks the rows to use, with a value or without.
+    """
+    probes = probes.where(keep)
+    assert probes.owners is not None
+    if (probes.owners[1:] < probes.owners[:-1]).any():
+        probes = probes.take(np.argsort(probes.owners.astype(np.int16), kind="stable"))
+    return _as_blocks(probes, n_samples) or _as_union(probes.where(~np.isnan(probes.values[0])), n_samples)
+
+
+def in_order(probes: Probes, keep: Flags) -> tuple[Probes, int]:
+    """The kept probes by chromosome, start, end, name and values, and how many have the start of the one before."""
+    places = probes.places
+    start_bits = int(places.starts.max()).bit_length()
+    keys = np.left_shift(places.chromosomes, start_bits, dtype=np.int64)
+    keys |= places.starts
+    n_dropped = len(keep) - np.count_nonzero(keep)
+    if (keys[1:] > keys[:-1]).all():
+        return probes.where(keep), 0
+    if n_dropped:
+        keys[~keep] = 0
+    order, keys = (each[n_dropped:] for each in _sort(keys))
+    repeats = keys[1:] == keys[:-1]
+    if repeats.any():
+        tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats))
+        order[tied] = order[tied][_order_of_ties(probes.take(order[tied]))]
+    # The keys give the places back faster than a scattered read does.
+    edges = np.searchsorted(keys, np.arange(len(places.labels) + 1) << start_bits)
+    chromosomes = np.repeat(np.arange(len(places.labels), dtype=np.int32), np.diff(edges))
+    keys &= (1 << start_bits) - 1
+    ends = None if places.ends is None else places.ends[order]
+    sorted_places = replace(places, chromosomes=chromosomes, starts=keys, ends=ends)
+    return probes.take(order, sorted_places), int(np.count_nonzero(repeats))
+
+
+def _as_blocks(probes: Probes, n_samples: int) -> Probes | None:
+    """The quick way, if each sample lists the same distinct probes in the same order."""
+    assert probes.owners is not None
+    identities, size = probes.identities(), len(probes.owners) // n_samples
+    if not np.array_equal(probes.owners, np.repeat(np.arange(n_samples, dtype=np.int32), size)):
+        return None
+    first = identities.head(size)
+    if not identities.equals(pl.concat([first] * n_samples, rechunk=False)):
+        return None
+    if has_repeats(first.hash_rows()):
+        return None
+    values = probes.values.reshape(n_samples, size)
+    return Probes(probes.places.take(slice(size)), values, None if probes.names is None else first["name"])
+
+
+def _as_union(probes: Probes, n_samples: int) -> Probes:
+    """Nothing pairs one sample's repeats of a probe with another's, so they are paired in the order of their values."""
+    assert probes.owners is not None
+    identities = probes.identities()
+    rows = identities.with_columns(owner=probes.owners, value=probes.values[0])
+    order = rows.select(pl.arg_sort_by(rows.columns)).to_series().to_numpy()
+    differs = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
+    starts_probe = identities.rechunk()[order].select(differs).to_series().to_numpy()
+    owners, at = probes.owners[order], np.arange(len(order))
+    repeats = at - np.maximum.accumulate(at * (starts_probe | (owners != np.roll(owners, 1))))
+    n_copies = np.maximum.reduceat(repeats, np.flatnonzero(starts_probe)) + 1
+    n_probes = int(n_copies.sum())
+    limits.check_limit(n_samples * n_probes, limits.MAX_VALUES, "values, counting each sample's missing probes")
+    values = np.full((n_samples, n_probes), np.nan)
+    first_copies = np.cumsum(n_copies) - n_copies
+    values[owners, first_copies[np.cumsum(starts_probe) - 1] + repeats] = probes.values[0][order]
+    return replace(probes.take(np.repeat(order[starts_probe], n_copies)), values=values, owners=None)
+
+
+def _sort(keys: Integers) -> tuple[Integers, Integers]:
+    """The order and the sorted keys. Sorting keys with their rows packed in is several times faster than argsort."""
+    row_bits = len(keys).bit_length()
+    # The stable sort merges runs, so it wins when only the chromosomes are out of order.
+    if np.count_nonzero(keys[1:] < keys[:-1]) < _FEW_RUNS or int(keys.max()).bit_length() + row_bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return order, keys[order]
+    keys <<= row_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & ((1 << row_bits) - 1)
+    keys >>= row_bits
+    return order, keys
+
+
+def _order_of_ties(ties: Probes) -> Integers:
+    numbers = [*ties.values, *([] if ties.weights is None else [ties.weights])]
+    columns = ties.identities().hstack([pl.Series(str(at), row) for at, row in enumerate(numbers)])
+    return columns.select(pl.arg_sort_by(columns.columns)).to_series().to_numpy()

@@ -7,13 +7,21 @@ import polars as pl
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.digests import start_digest
-from segfold.app.formats.readers.profile import columns as samples
 from segfold.app.formats.readers.profile.assembly import assemble, checked_weights
+from segfold.app.formats.readers.profile.columns import (
+    ColumnPlan,
+    ambiguous_values,
+    chosen_samples,
+    in_natural_order,
+    measured_rows,
+    name_samples,
+    numeric_columns,
+    plan_columns,
+)
 from segfold.app.formats.readers.profile.coordinates import read_coordinates
-from segfold.app.formats.readers.profile.plans import Plan, make_plan
 from segfold.app.formats.readers.profile.probe_maps import map_probes
 from segfold.app.formats.readers.profile.probes import Probes
-from segfold.app.formats.readers.profile.vendors import TABLE, Dialect, recognise
+from segfold.app.formats.readers.profile.vendors import TABLE, VendorFormat, recognise
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import Codes, encode
 from segfold.app.formats.readers.table.table import Table
@@ -32,14 +40,14 @@ def read_profile(source: Source, options: ProfileReadOptions, probe_map: Source 
 
 
 def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Source | None) -> Profile:
-    dialect = recognise(table)
-    plan = make_plan(table, dialect, options, probe_map is not None)
+    vendor = recognise(table)
+    plan = plan_columns(table, vendor, options, probe_map is not None)
     frame = table.read(plan.columns, plan.with_roles("position", "end"), plan.value_columns, plan.with_roles("weight"))
     columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
     # What follows leaves a core free.
     digest = start_digest(table.content)
-    report = _start_report(table, dialect, plan, frame.height, columns)
-    if (plan.by_elimination or dialect.name == TABLE.name) and not (options.samples or options.value_columns):
+    report = _start_report(table, vendor, plan, frame.height, columns)
+    if (plan.by_elimination or vendor.name == TABLE.name) and not (options.samples or options.value_columns):
         _note_unused_columns(table, report)
 
     unusable: dict[str, Flags] = {}
@@ -48,16 +56,16 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
         report.samples, owners, unusable = _read_owners(frame[plan.roles["sample"]], options.samples)
     unusable |= {reason: _is_marked(frame, names) for reason, names in plan.marks.items()}
     if plan.coordinates:
-        places = read_coordinates(table, frame, plan.coordinates, dialect, options, plan.roles.get("probe"))
+        places = read_coordinates(table, frame, plan.coordinates, vendor, options, plan.roles.get("probe"))
     else:
         assert probe_map
-        mapped = map_probes(frame[plan.roles["probe"]], probe_map, options, dialect.unplaced, report)
-        places, dialect = mapped.coordinates, replace(dialect, genome=mapped.genome or dialect.genome)
+        mapped = map_probes(frame[plan.roles["probe"]], probe_map, options, vendor.unplaced, report)
+        places, vendor = mapped.coordinates, replace(vendor, genome=mapped.genome or vendor.genome)
         unusable |= mapped.unusable
 
     names = frame[plan.roles["probe"]] if "probe" in plan.roles else None
     probes = Probes(places, values, names, _read_weights(table, frame, report), owners)
-    profile, n_repeats = assemble(probes, unusable, dialect, [table.keys[name] for name in columns], options, report)
+    profile, n_repeats = assemble(probes, unusable, vendor, [table.keys[name] for name in columns], options, report)
     if 3 * n_repeats > len(profile.starts):
         if report.format == "wide table" and options.sample_column is None:
             _refuse_mixed_samples(table, report)
@@ -66,14 +74,14 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
     return profile
 
 
-def _start_report(table: Table, dialect: Dialect, plan: Plan, n_rows: int, columns: list[str]) -> InputReport:
+def _start_report(table: Table, vendor: VendorFormat, plan: ColumnPlan, n_rows: int, columns: list[str]) -> InputReport:
     is_long = "sample" in plan.roles
     if is_long and len(columns) > 1:
-        raise samples.ambiguous_values(columns, " If each is a sample, set `sample_column=none`.")
+        raise ambiguous_values(columns, " If each is a sample, set `sample_column=none`.")
     shape = "long table" if is_long else "wide table"
     roles = plan.roles | ({"value": columns[0]} if len(columns) == 1 else {})
-    report = table.report(shape if dialect.name == TABLE.name else dialect.name, n_rows, roles)
-    report.value_columns, report.samples = columns, samples.name_samples(table, dialect, columns)
+    report = table.report(shape if vendor.name == TABLE.name else vendor.name, n_rows, roles)
+    report.value_columns, report.samples = columns, name_samples(table, vendor, columns)
     return report
 
 
@@ -81,14 +89,14 @@ def _read_values(
     table: Table, frame: pl.DataFrame, columns: list[str], by_elimination: bool
 ) -> tuple[list[str], Floats]:
     if by_elimination:
-        columns = samples.numeric_columns(table, frame, columns)
+        columns = numeric_columns(table, frame, columns)
     if not columns:
         raise InputError(
             f"No column of values was found among {listed(table.names)}. Name it with `value_columns`.",
             field="value_columns",
         )
     values = table.numbers([frame[name] for name in columns])
-    if by_elimination and len(rows := samples.measured_rows(values)) < len(columns):
+    if by_elimination and len(rows := measured_rows(values)) < len(columns):
         return [columns[row] for row in rows], values[rows]
     return columns, values
 
@@ -107,12 +115,12 @@ def _read_owners(cells: pl.Series, wanted: list[str] | None) -> tuple[list[str],
     """A long table's samples in natural order, each row's sample, and the rows that belong to none of them."""
     distinct, codes = encode(cells, limits.MAX_SAMPLES + 1, "samples")
     tidy = [tidy_name(name) for name in distinct]
-    names = samples.in_natural_order(set(tidy) - {""})
+    names = in_natural_order(set(tidy) - {""})
     if not names:
         raise InputError(
             f"Column {listed([cells.name])} names no sample. Set `sample_column` to none.", field="sample_column"
         )
-    names = [names[at] for at in samples.chosen_samples(names, wanted)]
+    names = [names[at] for at in chosen_samples(names, wanted)]
     places = {name: at for at, name in enumerate(names)} | {"": -1}
     owners = np.array([places.get(name, -2) for name in tidy], dtype=np.int32).take(codes)
     return names, owners, {"no sample name": owners == -1, "another sample": owners == -2}

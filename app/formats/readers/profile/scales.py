@@ -1,28 +1,34 @@
-"""Which scale a profile's values are on."""
+"""Which scale a profile's values are on, and from that scale to log2 ratios."""
 
+import math
 import re
 
 import numpy as np
 
-from segfold.app.formats.readers.profile.logarithms import LOG2_FACTORS, NEUTRAL_LEVELS
-from segfold.app.formats.readers.profile.vendors import Dialect
+from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.messages import listed, quoted
 from segfold.app.models.options import Scale
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Flags, Floats
 from segfold.core.errors import InputError
 from segfold.core.genome.chromosomes import MOST_OF_A_GENOME
 
 _CHOICES = "Say which with `scale`: log2, log10, ln, ratio or copy_number."
+# What CNVkit gives a bin with no reads. It stands for log2(0), which may be a homozygous deletion.
+_NO_SIGNAL = -20.0
+_LOG2_FACTORS = {"log2": 1.0, "log10": math.log2(10), "ln": math.log2(math.e)}
+_NEUTRAL_LEVELS = {"ratio": 1.0, "copy_number": 2.0}
+_MISSING_CODES = (-999, -9999)
+_LARGEST_LOG_RATIO = 1e6
 
 
-def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dialect, report: InputReport) -> Scale:
+def find_scale(values: Floats, n_chromosomes: int, keys: list[str], vendor: VendorFormat, report: InputReport) -> Scale:
     """By the format, then by the columns' names, whose `keys` are given, and then by the values."""
     samples, notes = report.samples, report.notes
-    if dialect.scale:
-        return dialect.scale
-    if len(dialect.scales_named) > 1:
+    if vendor.scale:
+        return vendor.scale
+    if len(vendor.scales_named) > 1:
         raise InputError(f"The header speaks of both log2 and log10 ratios. {_CHOICES}", field="scale")
     named = {_scale_named(key) for key in keys}
     if len(named - {None}) > 1:
@@ -34,11 +40,11 @@ def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dia
     # A genome's log-ratios straddle 0. Those of one region need not.
     is_genome = n_chromosomes >= MOST_OF_A_GENOME and values.shape[1] >= FEWEST_TO_JUDGE
     unlike_logarithms = is_genome and np.fmin.reduce(values, axis=None) > 0
-    if name_says and name_says in LOG2_FACTORS:
+    if name_says and name_says in _LOG2_FACTORS:
         if unlike_logarithms:
             notes.append(f"No value is negative, though the heading says {name_says}. If they are linear, set `scale`.")
         return name_says
-    judged = values.shape[1] >= FEWEST_TO_JUDGE or name_says is not None or dialect.all_are_samples
+    judged = values.shape[1] >= FEWEST_TO_JUDGE or name_says is not None or vendor.all_are_samples
     seen = [_scale_seen(row, name, name_says) if judged else "log2" for row, name in zip(values, samples, strict=True)]
     scales = set(seen) - {None}
     if "log2" in scales and len(scales) > 1:
@@ -49,7 +55,7 @@ def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dia
             field="scale",
         )
     scale = _scale_seen(values, samples[0], name_says) if len(scales) > 1 else scales.pop() if scales else None
-    if scale in NEUTRAL_LEVELS and n_chromosomes == 1 and not (name_says or dialect.all_are_samples):
+    if scale in _NEUTRAL_LEVELS and n_chromosomes == 1 and not (name_says or vendor.all_are_samples):
         raise InputError(
             "No value is negative, and all are on one chromosome: they may be linear, or the log-ratios of a gain. "
             + _CHOICES,
@@ -61,12 +67,51 @@ def find_scale(values: Floats, n_chromosomes: int, keys: list[str], dialect: Dia
             + _CHOICES,
             field="scale",
         )
-    if scale in NEUTRAL_LEVELS:
-        neutral = NEUTRAL_LEVELS[scale]
+    if scale in _NEUTRAL_LEVELS:
+        neutral = _NEUTRAL_LEVELS[scale]
         notes.append(f"No value is negative, so they were read as `scale={scale}`, where {neutral:g} is neutral.")
         return scale
     notes.append("The file does not state its scale, so log2 ratios were assumed. `scale` overrides this.")
     return "log2"
+
+
+def to_log2(values: Floats, scale: Scale, invert: bool, notes: list[str]) -> Floats:
+    """The result is finite or NaN."""
+    if scale in _NEUTRAL_LEVELS:
+        values = _from_linear(values, scale, notes)
+    elif np.fmin.reduce(values, axis=None) <= max(_MISSING_CODES):
+        values = _replace(
+            values, np.isin(values, _MISSING_CODES), np.nan, "were -999 or -9999, and count as missing", notes
+        )
+        # QDNAseq adds the smallest double to a ratio of 0.
+        values = np.where((values >= -1075) & (values <= -1021), -np.inf, values)
+    factor = _LOG2_FACTORS.get(scale, 1.0) * (-1 if invert else 1)
+    if factor != 1:
+        with np.errstate(over="ignore"):
+            values = values * factor
+    if (
+        np.fmin.reduce(values, axis=None) < -_LARGEST_LOG_RATIO
+        or np.fmax.reduce(values, axis=None) > _LARGEST_LOG_RATIO
+    ):
+        values = _replace(
+            values,
+            values == -np.inf,
+            _NO_SIGNAL,
+            f"have no signal, as in a homozygous deletion, and were set to log2 {_NO_SIGNAL:g}",
+            notes,
+        )
+        values = _replace(
+            values,
+            values == np.inf,
+            np.nan,
+            "are infinite, from a reference without signal, and count as missing",
+            notes,
+        )
+        if (largest := np.fmax.reduce(np.abs(values), axis=None)) > _LARGEST_LOG_RATIO:
+            raise InputError(
+                f"A value of size {largest:g} is no log-ratio. Check `value_columns` and `scale`.", field="scale"
+            )
+    return values
 
 
 def _scale_named(key: str) -> Scale | None:
@@ -108,3 +153,27 @@ def _scale_seen(values: Floats, sample: str, named: Scale | None) -> Scale | Non
         f"its values are negative. Counts and intensities must first be divided by a reference. {_CHOICES}",
         field="scale",
     )
+
+
+def _from_linear(values: Floats, scale: Scale, notes: list[str]) -> Floats:
+    if np.fmin.reduce(values, axis=None) < 0:
+        values = _replace(
+            values,
+            np.isin(values, (-1, *_MISSING_CODES)),
+            np.nan,
+            "were -1, -999 or -9999, and count as missing",
+            notes,
+        )
+        if np.count_nonzero(values < 0) > 0.1 * values.size:
+            raise InputError(f"Many values are negative, which scale={scale} rules out. Check `scale`.", field="scale")
+        values = np.maximum(values, 0)
+    ratios = values / _NEUTRAL_LEVELS[scale]
+    with np.errstate(divide="ignore"):
+        return np.log2(ratios, out=ratios)
+
+
+def _replace(values: Floats, where: Flags, new: float, why: str, notes: list[str]) -> Floats:
+    if not (count := np.count_nonzero(where)):
+        return values
+    notes.append(f"{count:,} values {why}.")
+    return np.where(where, new, values)

@@ -1,4 +1,4 @@
-"""What each vendor and tool means by its columns. A dialect is known by content, so any container will do."""
+"""What each vendor and tool means by its columns. A format is known by content, so any container will do."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from segfold.app.models.options import Scale
 
 
 @dataclass(frozen=True)
-class Dialect:
+class VendorFormat:
     """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use.
 
     `unplaced` are the chromosomes under which an array lists probes that have no place, as it does at position 0.
@@ -33,15 +33,15 @@ class Dialect:
     all_are_samples: bool = False
 
 
-TABLE = Dialect("table", zero_based=None)
+TABLE = VendorFormat("table", zero_based=None)
 
 
-def recognise(table: Table) -> Dialect:
+def recognise(table: Table) -> VendorFormat:
     suffixes = (table.filename or "").lower().split(".")[1:]
-    dialect = next(filter(None, (known(table, suffixes) for known in _DIALECTS)), TABLE)
-    if dialect.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
-        dialect = replace(dialect, zero_based=coords == "0")
-    return dialect if dialect.genome else replace(dialect, genome=build_in(table.preamble.split("\n")))
+    vendor = next(filter(None, (known(table, suffixes) for known in _VENDOR_FORMATS)), TABLE)
+    if vendor.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
+        vendor = replace(vendor, zero_based=coords == "0")
+    return vendor if vendor.genome else replace(vendor, genome=build_in(table.preamble.split("\n")))
 
 
 def _in_header(table: Table, pattern: str) -> str | None:
@@ -57,13 +57,13 @@ def _starts_with(table: Table, *keys: str) -> bool:
     return tuple(table.keys.values())[: len(keys)] == keys
 
 
-def _agilent(table: Table, _suffixes: list[str]) -> Dialect | None:
+def _agilent(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     if not (
         _has(table, "features", "featurenum")
         or (_has(table, "logratio") and table.with_key("systematicname", "featurenum", "gprocessedsignal"))
     ):
         return None
-    return Dialect(
+    return VendorFormat(
         "Agilent Feature Extraction",
         scale="log10" if _has(table, "logratio") else None,
         value_label="LogRatio",
@@ -79,7 +79,7 @@ def _agilent(table: Table, _suffixes: list[str]) -> Dialect | None:
     )
 
 
-def _affymetrix(table: Table, _suffixes: list[str]) -> Dialect | None:
+def _affymetrix(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     has_ratios = any("log2ratio" in key for key in table.keys.values())
     if not (
         has_ratios
@@ -90,60 +90,60 @@ def _affymetrix(table: Table, _suffixes: list[str]) -> Dialect | None:
     ):
         return None
     genome = _in_header(table, r"genome-version(?:-ucsc)?=(\w{1,20})")
-    return Dialect(
+    return VendorFormat(
         "Affymetrix", "log2", genome=genome, value_label="Log2Ratio", unplaced=("0", "255"), affymetrix_numbers=True
     )
 
 
-def _illumina(table: Table, _suffixes: list[str]) -> Dialect | None:
+def _illumina(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     if _in_header(table, r'(?i)^"?\[(Data|Assay)\]') or _has(table, "snpname", "logrratio"):
-        return Dialect("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",))
+        return VendorFormat("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",))
     if any(key.endswith("logrratio") for key in table.keys.values()):
-        return Dialect("PennCNV", "log2", unplaced=("0",))
+        return VendorFormat("PennCNV", "log2", unplaced=("0",))
     return None
 
 
-def _gatk(table: Table, _suffixes: list[str]) -> Dialect | None:
+def _gatk(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     if not _has(table, "contig", "start", "end", "log2copyratio"):
         return None
-    return Dialect("GATK copy ratios", "log2", sample=_in_header(table, r'^"?@RG.*\bSM:([^\t\n,;"]+)'))
+    return VendorFormat("GATK copy ratios", "log2", sample=_in_header(table, r'^"?@RG.*\bSM:([^\t\n,;"]+)'))
 
 
-def _cnvkit(table: Table, suffixes: list[str]) -> Dialect | None:
+def _cnvkit(table: Table, suffixes: list[str]) -> VendorFormat | None:
     if _has(table, "chromosome", "start", "end", "log2") and (
         _has(table, "gene") or _has(table, "depth", "weight") or "cnr" in suffixes
     ):
-        return Dialect("CNVkit .cnr", "log2", zero_based=True)
+        return VendorFormat("CNVkit .cnr", "log2", zero_based=True)
     return None
 
 
-def _qdnaseq(table: Table, _suffixes: list[str]) -> Dialect | None:
-    return Dialect("QDNAseq") if _starts_with(table, "feature", "chromosome", "start", "end") else None
+def _qdnaseq(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    return VendorFormat("QDNAseq") if _starts_with(table, "feature", "chromosome", "start", "end") else None
 
 
-def _igv(table: Table, suffixes: list[str]) -> Dialect | None:
+def _igv(table: Table, suffixes: list[str]) -> VendorFormat | None:
     if _has(table, "snp", "chromosome", "physicalposition"):
-        return Dialect("IGV .cn", zero_based=True, all_are_samples=True)
+        return VendorFormat("IGV .cn", zero_based=True, all_are_samples=True)
     if (
         len(table.names) > 3
         and {"cn", "xcn"} & set(suffixes[-2:])
         and column_names.best_for("chromosome", table.keys) == table.names[1:2]
     ):
-        return Dialect("IGV .cn", zero_based=True, all_are_samples=True)
+        return VendorFormat("IGV .cn", zero_based=True, all_are_samples=True)
     declared = "igv" in suffixes[-2:] or _in_header(table, r'^"?#(type=COPY_NUMBER|track)')
     if table.has_header and (declared or _starts_with(table, "chromosome", "start", "end", "feature")):
-        return Dialect("IGV .igv", zero_based=True)
+        return VendorFormat("IGV .igv", zero_based=True)
     return None
 
 
-def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
+def _bed(table: Table, suffixes: list[str]) -> VendorFormat | None:
     """BED and bedGraph, and the other tables without a header that plainly start with a chromosome and a position."""
     names = table.names
     if table.has_header:
         by_ucsc = _has(table, "chromstart", "chromend") or (
             {"bed", "bedgraph", "bg"} & set(suffixes[-2:]) and table.with_key("end")
         )
-        return Dialect("BED", zero_based=True) if by_ucsc or _in_header(table, "type=bedGraph") else None
+        return VendorFormat("BED", zero_based=True) if by_ucsc or _in_header(table, "type=bedGraph") else None
     if len(names) < 3 or not _are_whole(table.first_cells(names[1])):
         return None
     roles = {"chromosome": names[0], "position": names[1]}
@@ -155,8 +155,8 @@ def _bed(table: Table, suffixes: list[str]) -> Dialect | None:
     sample = _in_header(table, r'^"?track\b.*?\bname=(?:"+([^"\n]+)"|([^\s",;]+))')
     if table.looks_numeric(names[3]) is not False and (len(names) == 4 or not _are_whole(table.first_cells(names[3]))):
         values = {"value": names[3]} if len(names) == 4 else {}
-        return Dialect("bedGraph", zero_based=True, roles=roles | values, sample=sample)
-    return Dialect(
+        return VendorFormat("bedGraph", zero_based=True, roles=roles | values, sample=sample)
+    return VendorFormat(
         "BED", zero_based=True, roles=roles | dict(zip(("probe", "value"), names[3:], strict=False)), sample=sample
     )
 
@@ -168,7 +168,7 @@ def _are_whole(cells: list[str]) -> bool:
     ) > len(cells)
 
 
-def _geo(table: Table, _suffixes: list[str]) -> Dialect | None:
+def _geo(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     """Submitters choose the scale, and state it in prose if at all."""
     if not (_has(table, "idref") or _in_header(table, "_table_begin")):
         return None
@@ -176,7 +176,7 @@ def _geo(table: Table, _suffixes: list[str]) -> Dialect | None:
     of_processing = " ".join(re.findall(r'(?m)^"?!Sample_data_processing.*', table.preamble))
     scales = _scales_in(of_values) or _scales_in(of_processing)
     dyes = re.search(r"(Cy[35]) ?/ ?(Cy[35])", of_values or of_processing)
-    return Dialect(
+    return VendorFormat(
         "GEO",
         scale=scales[0] if len(scales) == 1 else None,
         scales_named=scales,
@@ -192,7 +192,7 @@ def _scales_in(prose: str) -> tuple[Scale, ...]:
     return tuple(scale for base, scale in scales.items() if base in bases)
 
 
-_DIALECTS: list[Callable[[Table, list[str]], Dialect | None]] = [
+_VENDOR_FORMATS: list[Callable[[Table, list[str]], VendorFormat | None]] = [
     _agilent,
     _affymetrix,
     _illumina,
