@@ -4,9 +4,8 @@ from typing import BinaryIO
 
 import polars as pl
 
-from segfold.app.formats.writers.segmentation.workbook import about_sheet
 from segfold.app.formats.writers.tsv import write_tsv
-from segfold.app.formats.writers.xlsx import with_numbers, write_xlsx
+from segfold.app.formats.writers.xlsx import about_sheet, with_numbers, write_xlsx
 from segfold.app.models.inputs import ValueTable
 from segfold.app.models.results import Pi0Findings
 from segfold.core.pi0.results import ErrorRates

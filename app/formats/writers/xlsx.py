@@ -1,16 +1,18 @@
 """Any data frames as a workbook."""
 
 import io
+import json
 import re
 import shutil
-from collections.abc import Callable, Mapping
-from typing import BinaryIO
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
 from segfold.app.formats.writers.text import MISSING
 from segfold.app.formats.writers.tsv import numbered
+from segfold.app.models.results import Result
 from segfold.core.errors import LimitError
 
 EXCEL_ROWS = 1_048_576
@@ -40,9 +42,25 @@ def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
     out.write(_undated(dated))
 
 
+def about_sheet(result: Result) -> pl.DataFrame:
+    """Where a result came from: the version, the genome build, how the input was read, and the options."""
+    provenance = result.model_dump(mode="json", by_alias=True, include={"version", "genome", "input", "options"})
+    return pl.DataFrame(list(_flattened(provenance)), schema=["item", "value"], orient="row")
+
+
 def with_numbers(frame: pl.DataFrame) -> pl.DataFrame:
     """Turn columns of text that hold only numbers into numbers. Identifiers such as 007 stay text."""
     return _by_column(frame, lambda column: _as_numbers(column) if column.dtype == pl.String else column)
+
+
+def _flattened(document: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in document.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif value not in (None, []):
+            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            # Only a list of thousands of samples is this long, and they have a sheet of their own.
+            yield prefix + key, text[:EXCEL_CHARACTERS]
 
 
 def _as_numbers(text: pl.Series) -> pl.Series:

@@ -5,8 +5,7 @@ from typing import BinaryIO
 import numpy as np
 from matplotlib.axes import Axes
 
-from segfold.app.formats.writers.plots.figures import caption
-from segfold.app.formats.writers.plots.panels import CHOICE_COLOUR, ESTIMATE_COLOUR, two_panels
+from segfold.app.formats.writers.plots.figures import CHOICE_COLOUR, ESTIMATE_COLOUR, caption, two_panels
 from segfold.app.models.results import DensityFindings
 from segfold.core.density.results import RiskCurve
 

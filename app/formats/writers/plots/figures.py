@@ -1,6 +1,7 @@
-"""Saving figures: the same bytes every time, from any thread."""
+"""What the plots share: their frame and style, and saving them with the same bytes every time, from any thread."""
 
 import re
+import textwrap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -8,11 +9,14 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from segfold.app.formats.writers.text import BREAKS
 
 DPI = 150
+ESTIMATE_COLOUR = "#0072b2"
+CHOICE_COLOUR = "#d55e00"
 
 _STYLE: dict[str, Any] = {
     "font.size": 9,
@@ -38,6 +42,18 @@ def saved_figure(out: BinaryIO, image_format: str, inches: tuple[float, float]) 
         figure = Figure(figsize=inches, dpi=DPI, layout="constrained")
         yield figure
         figure.savefig(out, format=image_format, metadata=_NO_DATES[image_format])
+
+
+@contextmanager
+def two_panels(name: str | None, warnings: list[str], out: BinaryIO, image_format: str) -> Iterator[tuple[Axes, Axes]]:
+    """A saved figure with the file's name above its panels and any warnings below."""
+    with saved_figure(out, image_format, (10, 4.2)) as figure:
+        if name:
+            figure.suptitle(caption(name), x=0.01, ha="left", weight="bold")
+        if warnings:
+            figure.supxlabel(textwrap.fill(" ".join(warnings), 165), x=0.01, ha="left", size=8)
+        left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+        yield left, right
 
 
 def caption(text: str, longest: int = 100) -> str:

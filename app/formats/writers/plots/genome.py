@@ -1,25 +1,29 @@
 """The genome plot: probes and segments for a few samples, a map of the calls for many."""
 
+from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from segfold.app.formats.writers.plots.figures import DPI, caption, saved_figure
-from segfold.app.formats.writers.plots.genome_axis import GenomeAxis
 from segfold.app.formats.writers.plots.thinning import thin
 from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, is_altered
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.arrays import Floats
-from segfold.core.segmentation.results import Segmentation
+from segfold.core.genome.chromosomes import bare_name
+from segfold.core.segmentation.results import Segment, Segmentation
 
 MOST_PANELS = 12
 
 _WIDTH = 12.0
 _COLUMNS = int(_WIDTH * DPI) // 2
+_CHARACTERS_ACROSS = 170
 _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
 _COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
@@ -32,7 +36,7 @@ _EDGE_ABOVE_FLOOR = -2.0
 
 def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_format: str) -> None:
     samples = result.samples
-    genome = GenomeAxis(profile)
+    genome = _GenomeAxis(profile)
     as_panels = len(samples) <= MOST_PANELS
     height = 2.2 + 1.8 * len(samples) if as_panels else 2 + 0.14 * min(len(samples), _MOST_NAMED_ROWS)
     with saved_figure(out, image_format, (_WIDTH, height)) as figure:
@@ -59,7 +63,61 @@ def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_
         figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
 
 
-def _draw_sample(axes: Axes, genome: GenomeAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
+class _GenomeAxis:
+    """The chromosomes end to end, or one chromosome in megabases.
+
+    Each takes the room from its first probe to its last, or enough for its name if it has few probes.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        indexes = np.unique(profile.chromosomes)
+        firsts = np.searchsorted(profile.chromosomes, indexes)
+        lowest = profile.starts[firsts]
+        highest = np.maximum.reduceat(profile.starts if profile.ends is None else profile.ends, firsts)
+        spans = highest - lowest + 1.0
+        rooms = spans.clip(min=spans.sum() / max(50, 2 * len(spans)))
+        self._edges = np.concatenate([[0.0], np.cumsum(rooms)])
+        self._offsets = np.zeros(len(profile.chromosome_names))
+        self._offsets[indexes] = self._edges[:-1] + (rooms - spans) / 2 - lowest
+        self._index = {profile.chromosome_names[at]: at for at in indexes}
+        self._names = [caption(bare_name(name), 20) for name in self._index]
+        self.length = float(self._edges[-1])
+        self._unit = 10**6 if self.length > 1e5 else 1
+        unit_name = "position" if self._unit == 1 else "Mb"
+        self.label = "Chromosome" if len(indexes) > 1 else f"Chromosome {self._names[0]} ({unit_name})"
+
+    def places(self, chromosomes: NDArray[np.integer], positions: NDArray[np.integer]) -> Floats:
+        return np.asarray(self._offsets[chromosomes] + positions)
+
+    def spans(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
+        rows = [(self._index[segment.chromosome], segment.start, segment.end) for segment in segments]
+        chromosomes, starts, ends = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+        return self.places(chromosomes, starts), self.places(chromosomes, ends)
+
+    def draw(self, axes: Axes) -> None:
+        if len(self._names) == 1:
+            first = -self._offsets.sum()
+            ticks = np.array(MaxNLocator(12, steps=[1, 2, 5, 10]).tick_values(first, first + self.length))
+            axes.set_xticks(ticks - first, [f"{tick / self._unit:.10g}" for tick in ticks])
+        else:
+            self._name_chromosomes(axes)
+        axes.set_xlim(-0.004 * self.length, 1.004 * self.length)
+
+    def _name_chromosomes(self, axes: Axes) -> None:
+        """Names that would run into their neighbours are left out, as are the borders of tiny contigs."""
+        character = self.length / _CHARACTERS_ACROSS
+        borders = self._edges[1:-1][np.diff(self._edges)[:-1] > character / 4]
+        axes.vlines(borders, 0, 1, transform=axes.get_xaxis_transform(), colors="#d0d0d0", linewidth=0.6, zorder=1)
+        ticks, free_from = {}, -np.inf
+        for name, middle in zip(self._names, (self._edges[:-1] + self._edges[1:]) / 2, strict=True):
+            reach = (len(name) + 0.4) * character / 2
+            if middle - reach >= free_from:
+                ticks[middle], free_from = name, middle + reach
+        axes.set_xticks(list(ticks), list(ticks.values()), fontsize=8)
+        axes.tick_params(axis="x", length=0)
+
+
+def _draw_sample(axes: Axes, genome: _GenomeAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
     present = np.isfinite(values)
     places, values = places[present], values[present]
     means = np.array([segment.mean for segment in sample.segments])
@@ -107,7 +165,7 @@ def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
         axes.plot(places[dots], values[dots], "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
 
 
-def _draw_call_map(axes: Axes, genome: GenomeAxis, samples: list[Segmentation]) -> None:
+def _draw_call_map(axes: Axes, genome: _GenomeAxis, samples: list[Segmentation]) -> None:
     """A row for each sample. Where calls share a pixel, the strongest is painted last."""
     n_rows = min(len(samples), _MOST_MAP_ROWS)
     image = np.ones((n_rows, _COLUMNS, 3))

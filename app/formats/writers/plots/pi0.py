@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from matplotlib.axes import Axes
 
-from segfold.app.formats.writers.plots.panels import CHOICE_COLOUR, ESTIMATE_COLOUR, two_panels
+from segfold.app.formats.writers.plots.figures import CHOICE_COLOUR, ESTIMATE_COLOUR, two_panels
 from segfold.app.models.results import Pi0Findings
 
 
