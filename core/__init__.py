@@ -1,6 +1,6 @@
 """The engine: arrays in, dataclasses out."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,10 +12,10 @@ __version__ = "0.1.0"
 __all__ = ["estimate_density", "estimate_pi0", "segment", "segment_samples"]
 
 _MODULES = {
-    "estimate_density": "density.estimate",
-    "estimate_pi0": "pi0.estimate",
-    "segment": "segmentation.pipeline",
-    "segment_samples": "segmentation.pipeline",
+    "estimate_density": "segfold.core.density.estimate",
+    "estimate_pi0": "segfold.core.pi0.estimate",
+    "segment": "segfold.core.segmentation.pipeline",
+    "segment_samples": "segfold.core.segmentation.pipeline",
 }
 
 
@@ -23,4 +23,4 @@ def __getattr__(name: str) -> Any:
     # Importing numba takes longer than `segfold --help` may, so the engine loads on first use.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return resolve_name(f"{_MODULES[name]}:{name}")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from segfold.app.formats.writers.media import IMAGES
+from segfold.app.lazy import lazy
 from segfold.app.models.inputs import Profile, Source, ValueTable
 from segfold.app.models.options import Options
 from segfold.app.models.results import Result
@@ -23,17 +25,27 @@ ResultT = TypeVar("ResultT", bound=Result)
 
 @dataclass(frozen=True)
 class Export(Generic[DataT, ResultT]):
-    """One output format. `write` is given a way to load the input, since only some formats need it."""
+    """One output format.
+
+    `writer` names a function as "module:function", so that polars and matplotlib load only for the formats that need
+    them. It takes the result, a way to load the input if it `needs_input`, the file, and `keywords`.
+    """
 
     label: str
     suffix: str
     media_type: str
-    write: Callable[[ResultT, Callable[[], DataT], BinaryIO], None]
+    writer: str
+    needs_input: bool = False
+    keywords: Mapping[str, str] = field(default_factory=dict)
+
+    def write(self, result: ResultT, load_input: Callable[[], DataT], out: BinaryIO) -> None:
+        arguments = (result, load_input, out) if self.needs_input else (result, out)
+        lazy(self.writer)(*arguments, **self.keywords)
 
 
 @dataclass(frozen=True)
 class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
-    """A kind of job. Its module imports numpy, polars and the engine only inside these functions.
+    """A kind of job. Its module loads numpy, polars and the engine only when one of these functions is called.
 
     `read` takes a file and perhaps a probe map, and `from_arrays` the JSON form of the same input. `check` raises
     `InputError` for whatever can be known to fail without running. `warm_up` loads the kernels that `run` uses.
@@ -51,8 +63,14 @@ class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
     exports: Mapping[str, Export[DataT, ResultT]]
 
 
-def _write_json(result: Result, _load_input: object, out: BinaryIO) -> None:
-    out.write(result.model_dump_json(by_alias=True).encode() + b"\n")
+JSON_EXPORT: Export[Any, Any] = Export(
+    "JSON", ".json", "application/json", "segfold.app.formats.writers.json_document:write_json"
+)
 
 
-JSON_EXPORT: Export[Any, Any] = Export("JSON", ".json", "application/json", _write_json)
+def plot_exports(writer: str, *, needs_input: bool = False) -> dict[str, Export[Any, Any]]:
+    """One plot, offered in every image format."""
+    return {
+        name: Export(f"Plot ({name.upper()})", f".{name}", media_type, writer, needs_input, {"image_format": name})
+        for name, media_type in IMAGES.items()
+    }

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from segfold.app.analyses.analysis import Analysis
-from segfold.app.analyses.density_exports import EXPORTS
+from segfold.app.analyses.analysis import JSON_EXPORT, Analysis, Export, plot_exports
+from segfold.app.formats.writers.media import TSV, XLSX
 from segfold.app.models.inputs import Source, ValueArrays, ValueTable
 from segfold.app.models.options import ValueReadOptions
 from segfold.app.models.results import UNKNOWN_GENOME, DensityFindings
@@ -76,6 +76,18 @@ def _warm_up() -> None:
 
     options = DensityOptions.model_validate({})
     _run(_from_arrays(ValueArrays(values=[0.0, 1.0, 3.0]), options), options, Monitor())
+
+
+EXPORTS: dict[str, Export[ValueTable, Any]] = {
+    "json": JSON_EXPORT,
+    "tsv": Export(
+        "Table of the density", ".tsv", TSV, "segfold.app.formats.writers.density_tables:write_density_table"
+    ),
+    "xlsx": Export(
+        "Excel workbook", ".xlsx", XLSX, "segfold.app.formats.writers.density_tables:write_density_workbook"
+    ),
+    **plot_exports("segfold.app.formats.writers.plots.density:write_density_plot"),
+}
 
 
 DENSITY = Analysis(

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from segfold.app.analyses.analysis import Analysis
-from segfold.app.analyses.pi0_exports import EXPORTS
+from segfold.app.analyses.analysis import JSON_EXPORT, Analysis, Export, plot_exports
+from segfold.app.formats.writers.media import TSV, XLSX
 from segfold.app.models.inputs import PValueArrays, Source, ValueTable
 from segfold.app.models.options import ValueReadOptions
-from segfold.app.models.results import UNKNOWN_GENOME, Pi0Findings
+from segfold.app.models.results import UNKNOWN_GENOME, Pi0Findings, TopRow
 from segfold.core.errors import InputError
 from segfold.core.pi0.results import Method, ShapeChoice
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from segfold.core.monitor import Monitor
+    from segfold.core.pi0.results import Pi0Estimate
+
+
+_LONGEST_ID = 200
+_ID_NAME = re.compile(r"(?i)(gene|probe|probeset|feature|marker|variant|protein|transcript|rs|snp)?[ ._]?(id|name)?")
 
 
 class Pi0Options(ValueReadOptions):
@@ -57,16 +65,41 @@ def _check(table: ValueTable, options: Pi0Options) -> None:
 
 
 def _run(table: ValueTable, options: Pi0Options, monitor: Monitor) -> Pi0Result:
-    from segfold.app.analyses.pi0_top_rows import top_rows
     from segfold.core.pi0.estimate import estimate_pi0
 
     settings = options.model_dump(exclude=set(ValueReadOptions.model_fields))
     estimate = estimate_pi0(table.values, **settings, monitor=monitor)
-    id_column, rows = top_rows(table, estimate)
+    id_column, rows = _top_rows(table, estimate)
     provenance = {"genome": table.report.genome or UNKNOWN_GENOME, "input": table.report, "options": options}
     result = Pi0Result.model_validate(vars(estimate) | provenance | {"id_column": id_column, "top_rows": rows})
     result.kept.rates = estimate
     return result
+
+
+def _top_rows(table: ValueTable, estimate: Pi0Estimate) -> tuple[str | None, list[TopRow]]:
+    """The column of identifiers, if there is one, and the smallest p-values under their names in it."""
+    cells = table.rows[estimate.top]
+    id_column = _id_column([column for column in cells if column.name != table.report.columns["value"]])
+    ids = cells[id_column].str.head(_LONGEST_ID).to_list() if id_column is not None else [None] * cells.height
+    return id_column, [
+        TopRow(
+            row=row + 1,
+            id=name,
+            p_value=table.values[row],
+            q_value=estimate.q_values[row],
+            bh_value=estimate.bh_values[row],
+            local_fdr=estimate.local_fdr[row],
+        )
+        for row, name in zip(estimate.top, ids, strict=True)
+    ]
+
+
+def _id_column(columns: list[pl.Series]) -> str | None:
+    """The first column that is named like identifiers, or else the first of words; either must mostly differ by row."""
+    distinct = [column for column in columns if 2 * column.n_unique() > len(column)]
+    named = (column for column in distinct if _ID_NAME.fullmatch(column.name))
+    words = (column for column in distinct if column.str.contains(r"[\p{L}&&[^eE]]").sum() > len(column) / 2)
+    return next((column.name for candidates in (named, words) for column in candidates), None)
 
 
 def _warm_up() -> None:
@@ -76,6 +109,22 @@ def _warm_up() -> None:
     _run(
         _from_arrays(PValueArrays(p_values=[step / 200 for step in range(200)], ids=None), options), options, Monitor()
     )
+
+
+EXPORTS: dict[str, Export[ValueTable, Any]] = {
+    "json": JSON_EXPORT,
+    "tsv": Export(
+        "Table of q-values", ".tsv", TSV, "segfold.app.formats.writers.pi0_tables:write_q_value_table", needs_input=True
+    ),
+    "xlsx": Export(
+        "Excel workbook",
+        ".xlsx",
+        XLSX,
+        "segfold.app.formats.writers.pi0_tables:write_q_value_workbook",
+        needs_input=True,
+    ),
+    **plot_exports("segfold.app.formats.writers.plots.pi0:write_pi0_plot"),
+}
 
 
 PI0 = Analysis("pi0", Pi0Options, PValueArrays, Pi0Result, _read, _from_arrays, _check, _run, _warm_up, EXPORTS)

@@ -2,33 +2,66 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from segfold.app.analyses.analysis import Analysis
-from segfold.app.analyses.segmentation_exports import EXPORTS
-from segfold.app.analyses.segmentation_options import SegmentationOptions
-from segfold.app.models.inputs import Profile, ProfileArrays, Source
+from pydantic import Field
+
+from segfold.app.analyses.analysis import JSON_EXPORT, Analysis, Export, plot_exports
+from segfold.app.formats.writers.media import TEXT, TSV, XLSX
+from segfold.app.lazy import lazy
+from segfold.app.models.inputs import Profile, ProfileArrays
+from segfold.app.models.options import ProfileReadOptions
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
-from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.settings import RANGES, Centring, CriterionName, SelectionName, Settings, Sex
 
 if TYPE_CHECKING:
     from segfold.core.monitor import Monitor
 
 
+# These have no place for a sample's name, so a result with several samples needs `sample`.
+ONE_SAMPLE_FORMATS = frozenset({"bedgraph", "cns"})
+
+
+def _setting(name: str, description: str, **limits: Any) -> Any:
+    """The default and the range are the engine's own."""
+    limits |= dict(zip(("ge", "le"), RANGES.get(name, ()), strict=False))
+    return Field(getattr(Settings, name), description=description, **limits)
+
+
+class SegmentationOptions(ProfileReadOptions):
+    sensitivity: float = _setting("sensitivity", "Above 1 finds weaker breakpoints, and more false ones.")
+    min_probes: int | None = _setting("min_probes", "The fewest probes in a segment. By default, 2.")
+    max_gap: int | None = _setting("max_gap", "Always split at gaps of more bases than this, such as centromeres.")
+    use_weights: bool = Field(True, description="Weight the probes, if the input has weights.")
+    center: Centring | float = _setting(
+        "center", "The neutral level: `mode`, `median`, `none` or a number. `auto` is the mode, given most of a genome."
+    )
+    sex: Sex | None = _setting("sex", "The sample's sex. X and Y are called only if this and `reference_sex` are set.")
+    reference_sex: Sex | None = _setting("reference_sex", "The sex of the reference that the ratios compare with.")
+    deep_loss_threshold: float = _setting("deep_loss_threshold", "The log2 ratio of a deep loss, or lower.", lt=0)
+    loss_threshold: float = _setting("loss_threshold", "The log2 ratio of a loss, or lower.", lt=0)
+    gain_threshold: float = _setting("gain_threshold", "The log2 ratio of a gain, or higher.", gt=0)
+    amplification_threshold: float = _setting(
+        "amplification_threshold", "The log2 ratio of an amplification, or higher.", gt=0
+    )
+    max_q: float = _setting("max_q", "A segment with a higher q-value is called neutral.")
+    confirm: bool = _setting("confirm", "Test breakpoints against noise and waves. Off gives steps 1 and 2 alone.")
+    criterion: CriterionName = _setting("criterion", "Step 1: what the best partition into D segments minimises.")
+    p: int = _setting("p", "The number of probes left out, for `criterion=lpo`.")
+    selection: SelectionName = _setting("selection", "Step 2: how the number of segments is chosen.")
+    folds: int = _setting("folds", "The number of folds, V, for `vf` and `penvf`.")
+    overpenalization: float = _setting("overpenalization", "The constant C, for `penrad` and `penvf`.")
+    max_segments: int | None = _setting(
+        "max_segments", "The most segments that step 1 tries on a chromosome. By default, it grows with the data."
+    )
+    exact: bool = _setting("exact", "Try every cut, also on long chromosomes. Time grows with their length squared.")
+
+    def engine_options(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Settings.__dataclass_fields__))
+
+
 class SegmentationResult(SegmentedSamples):
     options: SegmentationOptions
-
-
-def _read(source: Source, options: SegmentationOptions, probe_map: Source | None) -> Profile:
-    from segfold.app.formats.readers.profile.read import read_profile
-
-    return read_profile(source, options, probe_map)
-
-
-def _from_arrays(arrays: ProfileArrays, options: SegmentationOptions) -> Profile:
-    from segfold.app.formats.readers.json_arrays import profile_from_arrays
-
-    return profile_from_arrays(arrays, options)
 
 
 def _check(profile: Profile, options: SegmentationOptions) -> None:
@@ -65,13 +98,41 @@ def _warm_up() -> None:
     segment([0.0, 0.1, 0.0, 1.0, 1.1, 1.0])
 
 
+EXPORTS: dict[str, Export[Profile, Any]] = {
+    "json": JSON_EXPORT,
+    "seg": Export("SEG", ".seg", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_seg"),
+    "cbioportal": Export(
+        "SEG for cBioPortal",
+        ".cbioportal.seg",
+        TSV,
+        "segfold.app.formats.writers.segmentation.segment_tables:write_cbioportal",
+    ),
+    "bed": Export("BED of the calls", ".bed", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bed"),
+    "bedgraph": Export("bedGraph", ".bedgraph", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bedgraph"),
+    "cns": Export("CNVkit .cns", ".cns", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_cns"),
+    "vcf": Export("VCF of the calls", ".vcf", TEXT, "segfold.app.formats.writers.segmentation.vcf:write_vcf"),
+    "tsv": Export(
+        "Table of segments", ".tsv", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_segment_table"
+    ),
+    "xlsx": Export("Excel workbook", ".xlsx", XLSX, "segfold.app.formats.writers.segmentation.workbook:write_workbook"),
+    "probes": Export(
+        "Table of probes",
+        ".probes.tsv",
+        TSV,
+        "segfold.app.formats.writers.segmentation.probe_table:write_probe_table",
+        needs_input=True,
+    ),
+    **plot_exports("segfold.app.formats.writers.plots.genome:write_plot", needs_input=True),
+}
+
+
 SEGMENTATION = Analysis(
     "segmentation",
     SegmentationOptions,
     ProfileArrays,
     SegmentationResult,
-    _read,
-    _from_arrays,
+    lazy("segfold.app.formats.readers.profile.read:read_profile"),
+    lazy("segfold.app.formats.readers.json_arrays:profile_from_arrays"),
     _check,
     _run,
     _warm_up,

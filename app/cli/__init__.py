@@ -6,7 +6,7 @@ import io
 import os
 import signal
 import sys
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Annotated, NoReturn
 
 import typer
@@ -74,7 +74,7 @@ def _application(asked_for: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_segfold)
     for name, (module, summary) in COMMANDS.items():
-        command = getattr(import_module(f"{__name__}.commands.{module}"), name) if name == asked_for else lambda: None
+        command = resolve_name(f"{__name__}.commands.{module}:{name}") if name == asked_for else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:

@@ -12,7 +12,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from segfold.app.analyses.registry import ANALYSES
-from segfold.app.analyses.segmentation_exports import ONE_SAMPLE_FORMATS
+from segfold.app.analyses.segmentation import ONE_SAMPLE_FORMATS
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
 from segfold.app.formats.writers.segmentation.samples import choose_sample

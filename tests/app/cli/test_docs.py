@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from segfold.app.analyses.segmentation_exports import EXPORTS
+from segfold.app.analyses.segmentation import EXPORTS
 from tests.app.cli.running import SEGFOLD
 
 DOCS = Path(__file__).parents[3] / "docs"

@@ -2,14 +2,13 @@
 
 import errno
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from segfold.app.analyses.segmentation_exports import EXPORTS
 from segfold.app.cli import files
 from segfold.app.formats.readers.limits import MAX_BYTES
+from segfold.app.formats.writers.segmentation import segment_tables
 
 
 @pytest.fixture
@@ -33,11 +32,11 @@ def test_the_probe_map_is_never_overwritten(segfold, profile):
 
 
 def test_a_failure_while_writing_leaves_the_old_output(segfold, profile, monkeypatch):
-    def fill_the_disk(_result, _load, out):
+    def fill_the_disk(_result, out):
         out.write(b"half")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setitem(EXPORTS, "seg", replace(EXPORTS["seg"], write=fill_the_disk))
+    monkeypatch.setattr(segment_tables, "write_seg", fill_the_disk)
     Path("out.seg").write_text("old")
     assert segfold("segment", profile, "-o", "out.seg").error() == "No space left on device"
     assert Path("out.seg").read_text() == "old"

@@ -7,7 +7,7 @@ import httpx
 import numpy as np
 import pytest
 
-from segfold.app.analyses.segmentation_exports import EXPORTS
+from segfold.app.analyses.segmentation import EXPORTS
 
 VALUES = np.random.default_rng(1).normal(0, 1e-301, 200).tolist()
 

@@ -1,6 +1,6 @@
 """The genome plot: probes and segments for a few samples, a map of the calls for many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -34,8 +34,8 @@ _FLOOR = -5.0
 _EDGE_ABOVE_FLOOR = -2.0
 
 
-def write_plot(result: SegmentedSamples, profile: Profile, out: BinaryIO, image_format: str) -> None:
-    samples = result.samples
+def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], out: BinaryIO, image_format: str) -> None:
+    samples, profile = result.samples, load_profile()
     genome = _GenomeAxis(profile)
     as_panels = len(samples) <= MOST_PANELS
     height = 2.2 + 1.8 * len(samples) if as_panels else 2 + 0.14 * min(len(samples), _MOST_NAMED_ROWS)

@@ -1,6 +1,6 @@
 """Every probe beside the level and the call of its segment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
 from typing import BinaryIO, get_args
@@ -18,9 +18,9 @@ from segfold.core.segmentation.results import Call, Segmentation
 _ROWS_AT_A_TIME = 500_000
 
 
-def write_probe_table(result: SegmentedSamples, profile: Profile, out: BinaryIO) -> None:
+def write_probe_table(result: SegmentedSamples, load_profile: Callable[[], Profile], out: BinaryIO) -> None:
     """One row for each value that is not missing, sample by sample. `log2` is centred, as `fitted` is."""
-    for at, part in enumerate(_parts(result, profile)):
+    for at, part in enumerate(_parts(result, load_profile())):
         write_tsv(part, out, header=at == 0, decimals=4)
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from segfold.app.analyses.segmentation_exports import EXPORTS
+from segfold.app.analyses.segmentation import EXPORTS
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import SegmentedSamples

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
 
-from segfold.app.analyses.segmentation_exports import EXPORTS, ONE_SAMPLE_FORMATS
+from segfold.app.analyses.segmentation import EXPORTS, ONE_SAMPLE_FORMATS
 from segfold.app.formats.writers.segmentation import probe_table, vcf
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.results import Result

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from segfold.app.analyses.segmentation_exports import EXPORTS
+from segfold.app.analyses.segmentation import EXPORTS
 from segfold.app.formats.writers.plots.genome import MOST_PANELS
 from tests.app.formats.writers.examples import MANY_CALLS, NO_CALLS, example, export, rows
 
