@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
-from segfold.app.storage.notifications import relay_notices
+from segfold.app.storage.dialects import relay_notifications
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class WaitingRoom:
         self._service = service
         self._waiters: set[_Waiter] = set()
         self._closed = False
-        relay_notices(service.engine, "job_ended", service.job_ended)
+        relay_notifications(service.engine, "job_ended", service.job_ended)
         threading.Thread(target=self._poll, daemon=True).start()
 
     async def wait(self, job_id: str, seconds: float) -> None:

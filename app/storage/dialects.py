@@ -1,9 +1,11 @@
 """What is said differently to SQLite and to PostgreSQL, and what their errors mean."""
 
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -60,3 +62,29 @@ def clock(engine: sa.Engine) -> sa.ColumnElement[float]:
 def upsert(engine: sa.Engine, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that can be told what to do on a conflict."""
     return sqlite.insert(table) if is_sqlite(engine) else postgresql.insert(table)
+
+
+def relay_notifications(engine: sa.Engine, channel: Literal["job_queued", "job_ended"], event: threading.Event) -> None:
+    """Set the event whenever PostgreSQL's trigger on the table of jobs notifies the channel, until the process ends.
+
+    A notification only spares the wait for the next poll, so losing one does no harm.
+    """
+
+    def listen() -> None:
+        with reading(engine) as connection:
+            listener: Any = connection.connection.driver_connection
+            connection.exec_driver_sql(f"LISTEN {channel}")
+            try:
+                for _ in listener.notifies():
+                    event.set()
+            finally:
+                connection.invalidate()
+
+    def keep_listening() -> None:
+        while True:
+            with suppress(*UNAVAILABLE, engine.dialect.loaded_dbapi.Error):
+                listen()
+            time.sleep(1)
+
+    if not is_sqlite(engine):
+        threading.Thread(target=keep_listening, daemon=True).start()

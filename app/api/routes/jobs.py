@@ -11,7 +11,7 @@ from segfold.app.api.dependencies import ContextDep, OwnJob, Paging, Project, Se
 from segfold.app.jobs.description import describe
 from segfold.app.models.jobs import Job, JobPage, Status
 from segfold.app.models.options import Kind
-from segfold.app.storage import jobs, transitions
+from segfold.app.storage import jobs
 from segfold.app.storage.inputs import Gone
 from segfold.app.storage.job_search import JobFilter, find_jobs
 
@@ -78,7 +78,7 @@ async def get_job(job: OwnJob, context: ContextDep, query: Annotated[Wait, Query
 @router.post("/{job_id}/cancel", summary="Cancel a job", responses=openapi.problems(404, 409, 507))
 def cancel_job(job: OwnJob, service: ServiceDep) -> Job:
     """A running job stops within a second or two. Its input stays, for `from_job`."""
-    transitions.cancel(service.engine, job.id)
+    jobs.cancel(service.engine, job.id)
     service.job_ended.set()
     ended = jobs.get(service.engine, job.project, job.id)
     if ended is None:

@@ -21,8 +21,7 @@ from segfold.app.jobs.worker.child_process import Server
 from segfold.app.jobs.worker.recovery import Recovery
 from segfold.app.jobs.worker.runner import WATCH_SECONDS, Runner
 from segfold.app.storage import jobs
-from segfold.app.storage.dialects import UNAVAILABLE
-from segfold.app.storage.notifications import relay_notices
+from segfold.app.storage.dialects import UNAVAILABLE, relay_notifications
 from segfold.app.storage.tables import now
 
 log = logging.getLogger(__name__)
@@ -64,7 +63,7 @@ def _working(service: Service) -> Iterator[None]:
     stopped = threading.Event()
     _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
     _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
-    relay_notices(service.engine, "job_queued", service.job_queued)
+    relay_notifications(service.engine, "job_queued", service.job_queued)
     _repeat(lambda: _wake_lanes(service, runner), _LOOK_SECONDS, runner.closing)
     _repeat(runner.watch, WATCH_SECONDS, stopped)
     _repeat(lambda: _delete_expired(service), 5, runner.closing)

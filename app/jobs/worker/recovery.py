@@ -11,7 +11,7 @@ from uuid import uuid4
 from segfold.app.jobs.queue import RETRIES, lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.worker.runner import Runner
-from segfold.app.storage import transitions, workers
+from segfold.app.storage import jobs, workers
 from segfold.app.storage.jobs import JobRow
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Recovery:
 
     def _reissue(self, tickets: list[str], blameless: bool = False) -> None:
         if tickets:
-            for job in transitions.held_by(self._service.engine, tickets):
+            for job in jobs.held_by(self._service.engine, tickets):
                 self._retry_or_fail(job, job.attempts - (blameless and job.status == "running"))
             self._service.queue.discard(tickets)
 
@@ -71,9 +71,9 @@ class Recovery:
         with self._service.engine.begin() as connection:
             if attempts >= MAX_ATTEMPTS:
                 reason = f"Its worker died on each of {attempts} tries. The job may need more memory than a worker has."
-                if transitions.end(connection, job.ticket, "failed", reason):
+                if jobs.end(connection, job.ticket, "failed", reason):
                     log.error("Job given up", extra={"job_id": job.id, "attempts": attempts})
-            elif transitions.requeue(connection, job.ticket, ticket, attempts):
+            elif jobs.requeue(connection, job.ticket, ticket, attempts):
                 self._service.queue.enqueue(
                     connection, ticket, RETRIES if attempts else lane_for(job.input["n_values"])
                 )

@@ -11,7 +11,7 @@ from segfold.app.analyses.registry import ANALYSES
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.worker.gate import Gate
 from segfold.app.models.results import Result, SegmentedSamples
-from segfold.app.storage import inputs, results, segments, transitions
+from segfold.app.storage import inputs, jobs, results, segments
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import Cancelled, InputError
@@ -65,7 +65,7 @@ class Runner:
                 run.monitor.cancel()
             elif seconds > WATCH_SECONDS:
                 progress = min(max(float(run.monitor.progress), 0.0), 1.0)
-                if not transitions.report_progress(self._engine, ticket, progress):
+                if not jobs.report_progress(self._engine, ticket, progress):
                     run.monitor.cancel()
 
     def interrupt(self) -> None:
@@ -73,7 +73,7 @@ class Runner:
             run.monitor.cancel()
 
     def _attempt(self, ticket: str, run: _Run) -> None:
-        job = self._patiently(run, lambda: transitions.start(self._engine, ticket))
+        job = self._patiently(run, lambda: jobs.start(self._engine, ticket))
         if job is None:
             return
         started = time.monotonic()
@@ -111,7 +111,7 @@ class Runner:
 
         def write() -> bool:
             with self._engine.begin() as connection:
-                ours = transitions.end(connection, job.ticket, "succeeded")
+                ours = jobs.end(connection, job.ticket, "succeeded")
                 if ours:
                     results.insert(connection, job.number, packed)
                     segments.insert(connection, rows)
@@ -122,7 +122,7 @@ class Runner:
 
     def _fail(self, ticket: str, reason: str) -> None:
         with self._engine.begin() as connection:
-            transitions.end(connection, ticket, "failed", reason)
+            jobs.end(connection, ticket, "failed", reason)
         self._service.job_ended.set()
 
     def _patiently(self, run: _Run, query: Callable[[], Outcome]) -> Outcome:

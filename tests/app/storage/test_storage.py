@@ -15,8 +15,8 @@ from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile, ValueTable
 from segfold.app.storage import inputs
 from segfold.app.storage.database import alembic_config, open_database
+from segfold.app.storage.dialects import relay_notifications
 from segfold.app.storage.input_format import Packed, pack, unpack
-from segfold.app.storage.notifications import relay_notices
 from segfold.core.errors import InputError
 from tests.support.examples import submit
 from tests.support.processes import Lab, eventually
@@ -76,7 +76,7 @@ def test_the_migrations_give_exactly_the_tables(shared_lab):
 
 def test_postgresql_announces_jobs_again_after_a_restart(cluster):
     engine, queued = open_database(cluster.url), threading.Event()
-    relay_notices(engine, "job_queued", queued)
+    relay_notifications(engine, "job_queued", queued)
     with Lab(cluster.folder, cluster.url) as lab:
         http = lab.serve("--no-worker").http
         eventually(lambda: submit(http, wait=0) and queued.is_set())
