@@ -8,19 +8,19 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from segfold.app.api import openapi
-from segfold.app.api.auth import Gatekeeper
+from segfold.app.api.auth import Authenticator
 from segfold.app.api.dependencies import Context, authenticate, refuse_repeated_parameters
 from segfold.app.api.errors import answer_with_problems
-from segfold.app.api.long_polling import WaitingRoom
+from segfold.app.api.long_polling import LongPoller
 from segfold.app.api.metrics import Metrics
-from segfold.app.api.middleware import Frontage
-from segfold.app.api.queue_limit import Backlog
-from segfold.app.api.routes import examples, health, inspection, jobs, probes, results, segments, submissions
+from segfold.app.api.middleware import RequestMiddleware
+from segfold.app.api.queue_limit import QueueLimit
+from segfold.app.api.routes import examples, health, jobs, probes, results, segments, submissions
 from segfold.app.jobs.service import Service
 from segfold.core import __version__
 
 # Every route of these needs a key, once one exists.
-ROUTERS = [each.router for each in (submissions, inspection, examples, jobs, results, probes, segments, health)]
+ROUTERS = [each.router for each in (submissions, examples, jobs, results, probes, segments, health)]
 
 _PAGE = Path(__file__).parent.parent / "web"
 
@@ -36,9 +36,9 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.context = Context(
-        service, Gatekeeper(service), Backlog(service), WaitingRoom(service), Metrics(service.engine)
+        service, Authenticator(service), QueueLimit(service), LongPoller(service), Metrics(service.engine)
     )
-    app.add_middleware(Frontage, context=app.state.context)
+    app.add_middleware(RequestMiddleware, context=app.state.context)
     answer_with_problems(app)
     checks = [Depends(authenticate), Depends(refuse_repeated_parameters)]
     for router in ROUTERS:

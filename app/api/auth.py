@@ -22,7 +22,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class Gatekeeper:
+class Authenticator:
     def __init__(self, service: Service) -> None:
         self._engine = service.engine
         self._rate = RateLimitItemPerMinute(service.settings.requests_per_minute)
@@ -35,14 +35,14 @@ class Gatekeeper:
             self._key_required = True
         return self._key_required
 
-    async def refuse_strangers(self, request: Request) -> None:
+    async def require_local_or_keys(self, request: Request) -> None:
         """Without keys, a web site must not reach the server through the browser of someone on this machine."""
         if not _is_local(request) and not await self.key_required():
             raise HTTPException(
                 403, "Until a key exists, this server answers only its own page and programs on its own machine."
             )
 
-    async def admit(self, request: Request, key: str | None) -> str:
+    async def authenticate(self, request: Request, key: str | None) -> str:
         """The project that a request acts for."""
         if not await self.key_required():
             project: str | None = keys.DEFAULT_PROJECT
@@ -66,6 +66,6 @@ def _is_local(request: Request) -> bool:
     host = request.headers.get("host", "")
     name = re.sub(r":\d+$", "", host).removeprefix("[").removesuffix("]")
     same_origin = request.headers.get("origin", f"http://{host}") == f"http://{host}"
-    # A proxy on this machine would pass on strangers' requests, and says so in these headers.
+    # A proxy on this machine would pass on remote requests, and says so in these headers.
     forwarded = "forwarded" in request.headers or "x-forwarded-for" in request.headers
     return is_loopback(name) and same_origin and not forwarded

@@ -10,10 +10,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from segfold.app.api.auth import Gatekeeper
-from segfold.app.api.long_polling import WaitingRoom
+from segfold.app.api.auth import Authenticator
+from segfold.app.api.long_polling import LongPoller
 from segfold.app.api.metrics import Metrics
-from segfold.app.api.queue_limit import Backlog
+from segfold.app.api.queue_limit import QueueLimit
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
 from segfold.app.storage.jobs import ACTIVE, JobRow
@@ -30,9 +30,9 @@ class Context:
     """The state of one server."""
 
     service: Service
-    gatekeeper: Gatekeeper
-    backlog: Backlog
-    waiting_room: WaitingRoom
+    authenticator: Authenticator
+    queue_limit: QueueLimit
+    long_poller: LongPoller
     metrics: Metrics
     _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
     _large_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
@@ -52,7 +52,7 @@ class Context:
     async def after_waiting(self, job: JobRow, seconds: float) -> JobRow:
         if not seconds or job.status not in ACTIVE:
             return job
-        await self.waiting_room.wait(job.id, seconds)
+        await self.long_poller.wait(job.id, seconds)
         return await self.job(job.project, job.id)
 
 
@@ -100,7 +100,7 @@ async def authenticate(
     request: Request, credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 ) -> str:
     context = await _context(request)
-    project = request.state.project = await context.gatekeeper.admit(
+    project = request.state.project = await context.authenticator.authenticate(
         request, credentials.credentials if credentials else None
     )
     return project

@@ -67,7 +67,7 @@ def answer_to(error: Exception) -> JSONResponse:
 
 
 def answer_with_problems(app: FastAPI) -> None:
-    """Replace FastAPI's own answers. Every other exception reaches `Frontage`, which calls `answer_to` too."""
+    """Replace FastAPI's own answers. Every other exception reaches `RequestMiddleware`, which calls `answer_to` too."""
 
     async def handle(request: Request, error: Exception) -> JSONResponse:
         answer = answer_to(error)

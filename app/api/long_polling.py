@@ -24,7 +24,7 @@ class _Waiter:
     released: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class WaitingRoom:
+class LongPoller:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._waiters: set[_Waiter] = set()

@@ -24,7 +24,7 @@ _DOCS_POLICY = f"{_POLICY}; script-src 'self' 'unsafe-inline'; style-src 'self' 
 _POLLED = ("/healthz", "/readyz", "/metrics")
 
 
-class Frontage:
+class RequestMiddleware:
     def __init__(self, app: ASGIApp, context: Context) -> None:
         self._app = app
         self._context = context
@@ -42,7 +42,7 @@ class Frontage:
             await send(message)
 
         try:
-            await self._context.gatekeeper.refuse_strangers(request)
+            await self._context.authenticator.require_local_or_keys(request)
             await self._app(scope, receive, send_with_headers)
         except Exception as error:
             if status:

@@ -24,7 +24,7 @@ _CACHED_CHROMOSOMES = 100_000
 
 
 @dataclass(frozen=True)
-class Layout:
+class GenomeOffsets:
     """The chromosomes lie end to end, each from its first probe to its last. A place is a position plus an offset."""
 
     chromosomes: dict[str, Region]
@@ -70,25 +70,25 @@ class Layout:
 class ProbeTrack:
     """The probes that have a value, centred."""
 
-    layout: Layout
+    genome: GenomeOffsets
     places: Floats
     values: NDArray[np.float32]
 
     @property
     def n_bytes(self) -> int:
-        return self.places.nbytes + self.values.nbytes + 400 * len(self.layout.chromosomes)
+        return self.places.nbytes + self.values.nbytes + 400 * len(self.genome.chromosomes)
 
     def within(self, region: str | None) -> slice:
-        low, high = self.layout.span(region)
+        low, high = self.genome.span(region)
         return slice(int(self.places.searchsorted(low)), int(self.places.searchsorted(high, "right")))
 
 
 @cached(
-    LRUCache(_CACHED_CHROMOSOMES, getsizeof=lambda layout: len(layout.chromosomes)),
+    LRUCache(_CACHED_CHROMOSOMES, getsizeof=lambda genome: len(genome.chromosomes)),
     key=lambda service, job, profile=None: job.id,
     lock=threading.Lock(),
 )
-def load_layout(service: Service, job: JobRow, profile: Profile | None = None) -> Layout:
+def load_offsets(service: Service, job: JobRow, profile: Profile | None = None) -> GenomeOffsets:
     """A caller that has the job's `profile` saves reading it again."""
     profile = profile or _load_coordinates(service, job)
     firsts = np.append(0, np.flatnonzero(profile.chromosomes[1:] != profile.chromosomes[:-1]) + 1)
@@ -96,7 +96,7 @@ def load_layout(service: Service, job: JobRow, profile: Profile | None = None) -
     starts = profile.starts[firsts]
     ends = np.maximum.reduceat(profile.starts if profile.ends is None else profile.ends, firsts)
     offsets = np.cumsum(ends - starts + 1.0) - ends
-    return Layout(
+    return GenomeOffsets(
         chromosomes={name: Region(name, int(starts[at]), int(ends[at])) for at, name in enumerate(names)},
         offsets=dict(zip(names, offsets.tolist(), strict=True)),
         n_probes=np.diff(firsts, append=len(profile.starts)).tolist(),
@@ -110,15 +110,15 @@ def load_layout(service: Service, job: JobRow, profile: Profile | None = None) -
 )
 def load_track(service: Service, job: JobRow, row: int) -> ProbeTrack:
     profile = _load_coordinates(service, job)
-    layout = load_layout(service, job, profile)
-    places = np.repeat(list(layout.offsets.values()), layout.n_probes)
+    genome = load_offsets(service, job, profile)
+    places = np.repeat(list(genome.offsets.values()), genome.n_probes)
     places += profile.starts
     shift = _centring(service, job).samples[row].shift
     values = (inputs.load_sample(service.engine, job.input_id, row) - shift).astype(np.float32)
     present = np.isfinite(values)
     if not present.all():
         places, values = places[present], values[present]
-    return ProbeTrack(layout, places, values)
+    return ProbeTrack(genome, places, values)
 
 
 def _load_coordinates(service: Service, job: JobRow) -> Profile:

@@ -14,7 +14,7 @@ _TRUSTED_SECONDS = 1
 _SAFE_SHARE = 0.1
 
 
-class Backlog:
+class QueueLimit:
     """Counting takes longer the more jobs wait, so far from the limit one count serves for a while."""
 
     def __init__(self, service: Service) -> None:

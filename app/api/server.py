@@ -10,10 +10,10 @@ import uvicorn
 
 from segfold.app.api.application import create_app
 from segfold.app.api.auth import is_loopback
-from segfold.app.api.long_polling import WaitingRoom
+from segfold.app.api.long_polling import LongPoller
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.startup import running_service, warm_up_readers
-from segfold.app.jobs.worker.child_process import InnerWorker
+from segfold.app.jobs.worker.child_process import ChildWorker
 from segfold.app.storage import keys
 from segfold.app.storage.database import describe_database
 from segfold.core.errors import InputError
@@ -22,21 +22,21 @@ log = logging.getLogger(__name__)
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, url: str, waiting_room: WaitingRoom) -> None:
+    def __init__(self, config: uvicorn.Config, url: str, long_poller: LongPoller) -> None:
         super().__init__(config)
         self._url = url
-        self._waiting_room = waiting_room
+        self._long_poller = long_poller
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         log.info("Ready at %s", self._url)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._waiting_room.close()
+        self._long_poller.close()
         await super().shutdown(sockets)
 
 
-def serve(host: str, port: int, worker: InnerWorker | None) -> None:
+def serve(host: str, port: int, worker: ChildWorker | None) -> None:
     """Serve until SIGTERM or SIGINT."""
     with running_service() as service:
         if not is_loopback(host) and not keys.any_key_exists(service.engine):
@@ -47,7 +47,7 @@ def serve(host: str, port: int, worker: InnerWorker | None) -> None:
             _serve_on(listener, host, service, worker)
 
 
-def _serve_on(listener: socket.socket, host: str, service: Service, worker: InnerWorker | None) -> None:
+def _serve_on(listener: socket.socket, host: str, service: Service, worker: ChildWorker | None) -> None:
     log.info("Using the database %s", describe_database(service.engine))
     if worker:
         worker.nudge()
@@ -65,7 +65,7 @@ def _serve_on(listener: socket.socket, host: str, service: Service, worker: Inne
         timeout_graceful_shutdown=math.ceil(service.settings.shutdown_seconds),
     )
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    server = _Server(config, url, app.state.context.waiting_room)
+    server = _Server(config, url, app.state.context.long_poller)
     with worker.supervised(service.job_queued, service.job_ended) if worker else nullcontext():
         # uvicorn raises the signal again when it has stopped, which must not end the process before the worker's.
         for number in (signal.SIGTERM, signal.SIGINT):

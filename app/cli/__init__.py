@@ -23,7 +23,7 @@ COMMANDS = {
     "simulate": ("simulate", "Write an example input and its truth."),
     "serve": ("serve", "Serve the page and the API, with a worker inside."),
     "worker": ("serve", "Run queued jobs."),
-    "keys": ("serve", "Create, list and revoke API keys."),
+    "keys": ("keys", "Create, list and revoke API keys."),
     "submit": ("submit", "Run an analysis on a server, and download its result."),
 }
 _LONG_LIVED = ("serve", "worker")

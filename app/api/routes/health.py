@@ -50,4 +50,6 @@ def metrics(context: ContextDep) -> Response:
 @router.get("/v1/project", summary="The project that the key belongs to")
 async def get_project(project: Project, context: ContextDep) -> ProjectDocument:
     secret = await run_in_threadpool(keys.callback_secret, context.service.engine, project)
-    return ProjectDocument(name=project, key_required=await context.gatekeeper.key_required(), callback_secret=secret)
+    return ProjectDocument(
+        name=project, key_required=await context.authenticator.key_required(), callback_secret=secret
+    )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
-from segfold.app.api.probe_cache import ProbeTrack, load_layout, load_track
+from segfold.app.api.probe_cache import ProbeTrack, load_offsets, load_track
 from segfold.app.formats.writers.plots.thinning import thin
 from segfold.app.formats.writers.segmentation.samples import sample_index
 from segfold.app.storage.jobs import JobRow
@@ -64,8 +64,8 @@ class Probes(BaseModel):
 async def get_region(job: OwnJob, context: ContextDep, query: Annotated[RegionQuery, Query()]) -> Ends:
     """Its ends, under the input's own names for the chromosomes."""
     _require_probes(job)
-    n_bytes = 0 if job.id in (load_layout.cache or ()) else _bytes_of_a_sample(job)
-    first, last = await context.work(n_bytes, lambda: load_layout(context.service, job).ends(query.region))
+    n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
+    first, last = await context.work(n_bytes, lambda: load_offsets(context.service, job).ends(query.region))
     return Ends(
         start=Locus(chromosome=first.chromosome, position=first.start),
         end=Locus(chromosome=last.chromosome, position=last.end),
@@ -117,7 +117,7 @@ def _probes(track: ProbeTrack, sample: str, query: ProbeQuery) -> Probes:
 
 def _by_chromosome(track: ProbeTrack, kept: Integers, counts: Integers) -> list[ChromosomeProbes]:
     places, values = track.places[kept], track.values[kept].astype(np.float64).round(4)
-    offsets, chromosomes = track.layout.offsets, track.layout.chromosomes
+    offsets, chromosomes = track.genome.offsets, track.genome.chromosomes
     stops = places.searchsorted([offsets[name] + whole.end for name, whole in chromosomes.items()], "right")
     return [
         ChromosomeProbes(

@@ -1,20 +1,24 @@
-"""POST a job of any kind."""
+"""POST data: to make a job of any kind, or only to see how a file would be read."""
 
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import APIRouter, Header, HTTPException, Query, Request, Response
 
 from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
 from segfold.app.api import openapi
-from segfold.app.api.dependencies import Context, ContextDep, Project, Wait
+from segfold.app.api.dependencies import Context, ContextDep, Parameters, Project, Wait
+from segfold.app.api.errors import problem
 from segfold.app.api.request_bodies import FormBody, JsonBody, parse_object, receive_body, take, validate
+from segfold.app.formats.readers.inspection import inspect_file
 from segfold.app.jobs.callbacks import require_allowed
 from segfold.app.jobs.description import describe
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
+from segfold.app.models.input_report import Inspection
 from segfold.app.models.inputs import Source
 from segfold.app.models.jobs import SUBMISSION_PATHS, Job
+from segfold.app.models.options import InspectOptions
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
@@ -72,7 +76,7 @@ async def _accept(
     request: Request, context: Context, analysis: AnyAnalysis, project: str, idempotency_key: str | None
 ) -> tuple[JobRow, bool]:
     service = context.service
-    await context.backlog.require_room(project, idempotency_key)
+    await context.queue_limit.require_room(project, idempotency_key)
     async with receive_body(request, service.settings) as body:
         return await context.work(
             body.n_bytes, lambda: submit(service, project, _read(body, analysis, service, project), idempotency_key)
@@ -109,3 +113,30 @@ def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, pr
 
 for _analysis in ANALYSES.values():
     _add_route(_analysis)
+
+
+@router.post(
+    "/v1/inspect",
+    summary="Show how a file would be read",
+    response_model=Inspection,
+    openapi_extra=openapi.inspection_body(),
+    responses=openapi.problems(400, 413, 415, 507),
+)
+async def inspect(request: Request, context: ContextDep, _: Annotated[Parameters, Query()]) -> Inspection | Response:
+    """Nothing is stored or run. If a table is found but cannot be read, the 422 has its columns and first rows."""
+    async with receive_body(request, context.service.settings) as body:
+        if not isinstance(body, FormBody):
+            raise HTTPException(415, "Send the file as multipart/form-data.")
+        inspection = await context.work(body.n_bytes, lambda: _inspect(body))
+    if inspection.problem is None:
+        return inspection
+    table = inspection.model_dump(include={"kind", "column_names", "preview"})
+    return problem(422, inspection.problem.message, **inspection.problem.model_dump(exclude={"message"}), **table)
+
+
+def _inspect(body: FormBody) -> Inspection:
+    options = validate(InspectOptions, body.fields(InspectOptions))
+    file = body.source("file")
+    if file is None:
+        raise InputError("Upload the data as `file`.", field="file")
+    return inspect_file(file, options, body.source("probe_map"))

@@ -22,7 +22,7 @@ _RESTART_SECONDS = 1
 _STDIN, _STDOUT = 0, 1
 
 
-class InnerWorker:
+class ChildWorker:
     """The server's side. The process starts at once, so that its imports overlap with the server's."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class InnerWorker:
     def _spawn(self) -> None:
         # In a group of its own, it hears of Ctrl-C from the server, once that has answered its open requests.
         self._process = subprocess.Popen(
-            [*PROGRAM, "worker", "--inner"], bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
+            [*PROGRAM, "worker", "--child"], bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
         )
         self._to_worker = cast(IO[bytes], self._process.stdin)
         self._from_worker = cast(IO[bytes], self._process.stdout)
@@ -69,7 +69,7 @@ class InnerWorker:
                 self.nudge()
 
 
-class Server:
+class ParentLink:
     """The worker's side. Making one waits for the word to begin, and the worker then dies when the server does."""
 
     def __init__(self) -> None:

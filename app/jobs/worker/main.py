@@ -17,7 +17,7 @@ from segfold.app.jobs.callbacks import deliver_next
 from segfold.app.jobs.queue import LARGE, SMALL
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.startup import running_service, warm_up
-from segfold.app.jobs.worker.child_process import Server
+from segfold.app.jobs.worker.child_process import ParentLink
 from segfold.app.jobs.worker.recovery import Recovery
 from segfold.app.jobs.worker.runner import WATCH_SECONDS, Runner
 from segfold.app.storage import jobs
@@ -35,19 +35,19 @@ _LOOK_SECONDS = 0.025
 _GATHER_SECONDS = 0.025
 
 
-def run_worker(server: Server | None) -> None:
-    """Work until SIGTERM or SIGINT. `server` is given to the worker of `segfold serve`."""
+def run_worker(parent: ParentLink | None) -> None:
+    """Work until SIGTERM or SIGINT. `parent` is given to the worker of `segfold serve`."""
     os.nice(_NICENESS)
     with running_service() as service:
-        if server:
-            service = replace(service, job_queued=server.job_queued)
+        if parent:
+            service = replace(service, job_queued=parent.job_queued)
         warm_up()
         stop = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: stop.set())
         with _working(service):
-            if server:
-                server.report_ready(service.job_ended)
+            if parent:
+                parent.report_ready(service.job_ended)
             stop.wait()
 
 

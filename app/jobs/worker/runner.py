@@ -3,13 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.jobs.service import Service
-from segfold.app.jobs.worker.gate import Gate
 from segfold.app.models.results import Result, SegmentedSamples
 from segfold.app.storage import inputs, jobs, results, segments
 from segfold.app.storage.dialects import UNAVAILABLE
@@ -26,7 +26,7 @@ WATCH_SECONDS = 0.25
 @dataclass
 class _Run:
     monitor: Monitor = field(default_factory=Monitor)
-    # None while the job waits at the gate, and again once there is only its result left to store.
+    # None while the job waits for the lock, and again once there is only its result left to store.
     computing_since: float | None = None
 
 
@@ -35,7 +35,7 @@ class Runner:
         self.closing = threading.Event()
         self._service = service
         self._engine = service.engine
-        self._gate = Gate()
+        self._lock = _SharedExclusiveLock()
         self._runs: dict[str, _Run] = {}
 
     def tickets(self) -> set[str]:
@@ -46,7 +46,7 @@ class Runner:
         run = self._runs[ticket] = _Run()
         try:
             # A crash counts against every running job. Running each suspect alone shows which was at fault.
-            with self._gate.alone() if is_retry else self._gate.together():
+            with self._lock.exclusive() if is_retry else self._lock.shared():
                 if not self.closing.is_set():
                     self._attempt(ticket, run)
         except (Cancelled, inputs.Gone):
@@ -142,3 +142,30 @@ def _reason(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "The worker ran out of memory."
     return f"An internal error ({type(error).__name__}) stopped the job. The worker's log has the place."
+
+
+class _SharedExclusiveLock:
+    """Jobs share it. One that must run alone waits for the running ones, and holds back new ones meanwhile."""
+
+    def __init__(self) -> None:
+        self._admission = threading.Lock()
+        self._changed = threading.Condition()
+        self._n_sharing = 0
+
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        with self._admission, self._changed:
+            self._n_sharing += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._n_sharing -= 1
+                self._changed.notify()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        with self._admission:
+            with self._changed:
+                self._changed.wait_for(lambda: self._n_sharing == 0)
+            yield
