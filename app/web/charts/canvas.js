@@ -8,7 +8,7 @@ export const FONT = `11px ${style.getPropertyValue("--font")}`;
 /** A colour of the style sheet, by its variable's name. */
 export const colour = (name) => style.getPropertyValue(`--${name}`).trim();
 
-/** Calls `paint` with a pen whose origin is the top left of the plotting area, and which cannot draw outside it. */
+/** Calls `paint` with a painter whose origin is the top left of the plotting area, and which cannot draw outside it. */
 export function draw(plot, paint) {
   const { ctx, bbox } = plot;
   const ratio = uPlot.pxRatio;
@@ -20,12 +20,12 @@ export function draw(plot, paint) {
   ctx.rect(0, 0, width, height);
   ctx.clip();
   ctx.font = FONT;
-  paint(penFor(plot, width, height));
+  paint(painterFor(plot, width, height));
   ctx.restore();
 }
 
 /** `x` and `y` turn the axes' units into pixels, which the rest take. */
-function penFor(plot, width, height) {
+function painterFor(plot, width, height) {
   const { ctx } = plot;
   function line(points, strokeStyle, lineWidth = 2, dashes = []) {
     Object.assign(ctx, { strokeStyle, lineWidth, lineJoin: "round" }).setLineDash(dashes);

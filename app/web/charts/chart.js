@@ -7,7 +7,7 @@ import { colour, draw, FONT } from "./canvas.js";
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
 
 /**
- * An axis is { range(), title?, log?, downwards?, ...uPlot's own options }. `paint(pen)` draws, in CSS pixels.
+ * An axis is { range(), title?, log?, downwards?, ...uPlot's own options }. `paint(painter)` draws, in CSS pixels.
  * `describe(x, y, unitsPerPixel)` gives the tooltip's content for a point in the axes' units, or nothing.
  */
 export function chart({ label, height, x, y, paint, describe, onDrag, onClick, signal }) {

@@ -29,19 +29,19 @@ export function frequencyPlot(viewport, rows, signal) {
       range: () => [-reach(), reach()],
       values: (plot, ticks) => ticks.map((tick) => `${Math.abs(tick)}%`),
     },
-    paint(pen) {
+    paint(painter) {
       const bar = (step, sign, shade) => {
-        const [left, right] = pixelsOf(pen, step);
-        pen.box(left, pen.y((sign * 100 * step.depth) / rows.length), right, pen.y(0), shade);
+        const [left, right] = pixelsOf(painter, step);
+        painter.box(left, painter.y((sign * 100 * step.depth) / rows.length), right, painter.y(0), shade);
       };
       // Where no sample was assessed, an empty plot would say that none is altered.
       for (const step of inView(unassessed).filter(({ depth }) => depth === rows.length)) {
-        const [left, right] = pixelsOf(pen, step);
-        pen.box(left, 0, right, pen.height, colour("unassessed"));
+        const [left, right] = pixelsOf(painter, step);
+        painter.box(left, 0, right, painter.height, colour("unassessed"));
       }
       for (const step of inView(gains)) bar(step, 1, CALL_COLOURS.gain);
       for (const step of inView(losses)) bar(step, -1, CALL_COLOURS.loss);
-      pen.horizontal(pen.y(0), colour("zero"));
+      painter.horizontal(painter.y(0), colour("zero"));
     },
     describe(place, level, basesPerPixel) {
       const pixel = { low: place - basesPerPixel, high: place + basesPerPixel };

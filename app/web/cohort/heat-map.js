@@ -35,12 +35,12 @@ export function heatMap(viewport, rows, { onOpen, signal }) {
       grid: { show: false },
       ...(isNamed && named),
     },
-    paint(pen) {
-      pen.box(0, 0, pen.width, pen.height, colour("band"));
+    paint(painter) {
+      painter.box(0, 0, painter.width, painter.height, colour("band"));
       const shade = colour("unassessed");
-      for (const mark of inView(unassessed)) pen.box(...cornersOf(pen, mark), shade);
-      paintCalls(pen, inView(calls));
-      if (isNamed) rows.forEach((row, at) => pen.horizontal(snapped(pen.y(at)) + 0.5, "white"));
+      for (const mark of inView(unassessed)) painter.box(...cornersOf(painter, mark), shade);
+      paintCalls(painter, inView(calls));
+      if (isNamed) rows.forEach((row, at) => painter.horizontal(snapped(painter.y(at)) + 0.5, "white"));
     },
     describe(place, level, basesPerPixel) {
       const row = rowAt(level);
@@ -56,24 +56,24 @@ export function heatMap(viewport, rows, { onOpen, signal }) {
 }
 
 /** A focal call is drawn wider than it is, into its neighbour. It goes on last and opaque, or it would be lost there. */
-function paintCalls(pen, marks) {
+function paintCalls(painter, marks) {
   const focal = [];
   for (const mark of marks) {
     const { call, mean } = mark.span;
-    const [left, top, right, bottom] = cornersOf(pen, mark);
+    const [left, top, right, bottom] = cornersOf(painter, mark);
     if (right - left <= NARROWEST) {
       focal.push([left, top, right, bottom, CALL_COLOURS[call]]);
     } else {
-      pen.ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(mean));
-      pen.box(left, top, right, bottom, CALL_COLOURS[call]);
+      painter.ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(mean));
+      painter.box(left, top, right, bottom, CALL_COLOURS[call]);
     }
   }
-  pen.ctx.globalAlpha = 1;
-  for (const each of focal) pen.box(...each);
+  painter.ctx.globalAlpha = 1;
+  for (const each of focal) painter.box(...each);
 }
 
-function cornersOf(pen, { span, row }) {
-  const [left, right] = pixelsOf(pen, span);
-  const top = snapped(pen.y(row));
-  return [left, top, right, Math.max(snapped(pen.y(row + 1)), top + 1)];
+function cornersOf(painter, { span, row }) {
+  const [left, right] = pixelsOf(painter, span);
+  const top = snapped(painter.y(row));
+  return [left, top, right, Math.max(snapped(painter.y(row + 1)), top + 1)];
 }

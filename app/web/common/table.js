@@ -28,7 +28,7 @@ export function sortableTable(label, columns, { pageSize = 12, decorate = () => 
       button(column.label, () => sortBy(column)),
     ),
   );
-  const pages = pager((step) => turnTo(first + step * pageSize));
+  const pages = pager((step) => showPageWith(first + step * pageSize));
 
   function sortBy(column) {
     order = { column, sign: order?.column === column ? -order.sign : 1 };
@@ -40,10 +40,10 @@ export function sortableTable(label, columns, { pageSize = 12, decorate = () => 
 
   function setRows(given) {
     rows = order ? sorted(given, order) : given;
-    turnTo(0);
+    showPageWith(0);
   }
 
-  function turnTo(index) {
+  function showPageWith(index) {
     first = index - (index % pageSize);
     const shown = rows.slice(first, first + pageSize);
     fill(body, shown.length ? shown.map((row) => el("tr", cells(columns, row))) : emptyRow(columns.length, empty));
@@ -56,19 +56,19 @@ export function sortableTable(label, columns, { pageSize = 12, decorate = () => 
     rows.slice(first, first + pageSize).forEach((row, at) => decorate(body.rows[at], row));
   }
 
-  /** Turns to the first row that is wanted, unless one is on this page. */
+  /** Shows the first row that is wanted, unless one is on this page. */
   function reveal(isWanted) {
     const index = rows.findIndex(isWanted);
     if (index < 0 || rows.slice(first, first + pageSize).some(isWanted)) refresh();
-    else turnTo(index);
+    else showPageWith(index);
   }
 
   return { element: el("div", frame(label, head, body), pages.element), setRows, reveal, refresh };
 }
 
-export function pager(onTurn, [backLabel, onLabel] = ["Previous", "Next"]) {
-  const turner = (label, step) => button(label, ({ target }) => target.ariaDisabled !== "true" && onTurn(step));
-  const [status, back, on] = [el("span.muted", { role: "status" }), turner(backLabel, -1), turner(onLabel, 1)];
+export function pager(onStep, [backLabel, onLabel] = ["Previous", "Next"]) {
+  const stepButton = (label, step) => button(label, ({ target }) => target.ariaDisabled !== "true" && onStep(step));
+  const [status, back, on] = [el("span.muted", { role: "status" }), stepButton(backLabel, -1), stepButton(onLabel, 1)];
   return {
     element: el("div.pager", status, back, on),
     update(text, hasPrevious, hasNext) {

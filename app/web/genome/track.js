@@ -30,17 +30,18 @@ export function genomeTrack(viewport, { view, paint, banded = true, ...settings 
     ...settings,
     x,
     onDrag: (low, high) => viewport.showDragged(low, high),
-    paint(pen) {
+    paint(painter) {
       const shown = genome.chromosomes.filter((each) => overlap(each, view()));
-      const wide = shown.filter((each) => pen.x(each.high) - pen.x(each.low) > 2);
+      const wide = shown.filter((each) => painter.x(each.high) - painter.x(each.low) > 2);
       if (banded) {
-        wide.forEach((each, at) => at % 2 && pen.box(pen.x(each.low), 0, pen.x(each.high), pen.height, colour("band")));
+        const { x, box, height } = painter;
+        wide.forEach((each, at) => at % 2 && box(x(each.low), 0, x(each.high), height, colour("band")));
       }
-      paint(pen);
+      paint(painter);
       // Translucent, or it would hide a focal call at the end of a chromosome.
       if (!banded) {
         for (const { low } of wide.slice(1))
-          pen.box(pen.x(low) - 0.5, 0, pen.x(low) + 0.5, pen.height, colour("divide"));
+          painter.box(painter.x(low) - 0.5, 0, painter.x(low) + 0.5, painter.height, colour("divide"));
       }
     },
   });

@@ -25,9 +25,9 @@ export function jobList(signal) {
   const status = select([["", "Any status"], ...STATUSES.map((name) => [name, words(name)])]);
   const kind = select([["", "Any analysis"], ...Object.entries(KINDS)]);
   [search.ariaLabel, status.ariaLabel, kind.ariaLabel] = ["Search jobs", "Status", "Kind of analysis"];
-  const pages = pager(turn, ["Newer", "Older"]);
+  const pages = pager(changePage, ["Newer", "Older"]);
 
-  function turn(step) {
+  function changePage(step) {
     if (step > 0 && !nextCursor) return;
     cursors = step > 0 ? [...cursors, nextCursor] : cursors.slice(0, Math.max(1, cursors.length - 1));
     nextCursor = null;

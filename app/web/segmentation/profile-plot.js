@@ -25,16 +25,18 @@ export function profilePlot(viewport, sample, segments, { onPick, signal }) {
     signal,
     view: () => state.view,
     y: { title: "log2 ratio", size: 48, range: () => state.levels },
-    paint(pen) {
-      const y = (level) => clamp(pen.y(level), EDGE, pen.height - EDGE);
+    paint(painter) {
+      const y = (level) => clamp(painter.y(level), EDGE, painter.height - EDGE);
       const { selected } = state;
-      if (selected) pen.box(pen.x(selected.low) - 3, 0, pen.x(selected.high) + 3, pen.height, colour("selected"));
-      paintProbes(pen, state.probes, state.shown, genome);
-      pen.horizontal(y(0), colour("zero"));
-      if (state.showUnconfirmed) paintUnconfirmed(pen, unconfirmed);
-      paintSegments({ ...pen, y }, state.shown);
+      if (selected) {
+        painter.box(painter.x(selected.low) - 3, 0, painter.x(selected.high) + 3, painter.height, colour("selected"));
+      }
+      paintProbes(painter, state.probes, state.shown, genome);
+      painter.horizontal(y(0), colour("zero"));
+      if (state.showUnconfirmed) paintUnconfirmed(painter, unconfirmed);
+      paintSegments({ ...painter, y }, state.shown);
       labelOffScale(
-        pen,
+        painter,
         state.shown.filter(({ mean }) => mean < state.levels[0]),
       );
     },

@@ -6,7 +6,7 @@ import { bytes, KINDS } from "../common/format.js";
 import { field, optionSchemas, optionsForm } from "../common/options-form.js";
 import { readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
-import { inTurn } from "./upload-limit.js";
+import { withUploadLimit } from "./upload-limit.js";
 
 const MOST_PREVIEW_COLUMNS = 40;
 
@@ -103,7 +103,7 @@ export class FileCard {
     this.#outcome.querySelector("[role=alert]")?.remove();
     this.#progress.value = 0;
     this.#enter("busy", "Waiting…");
-    return inTurn(() => send(this.#fields, { signal, onProgress }));
+    return withUploadLimit(() => send(this.#fields, { signal, onProgress }));
   }
 
   #enter(state, text) {

@@ -3,7 +3,7 @@
 let free = 2;
 const waiting = [];
 
-export async function inTurn(upload) {
+export async function withUploadLimit(upload) {
   if (free) free -= 1;
   else await new Promise((resolve) => waiting.push(resolve));
   try {
