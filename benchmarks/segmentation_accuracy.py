@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.measure import print_table, run_parts
 from benchmarks.segmenters import COMMANDS, run_peer, run_segfold
 from segfold.core import segment
-from segfold.core.segmentation.calling import call_of
+from segfold.core.segmentation.calling.significance import call_of
 from segfold.core.segmentation.settings import Settings
 from segfold.core.segmentation.simulation import simulate_genome
 

@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.measure import print_table
 from benchmarks.thesis.trials import beside, with_error
 from segfold.core import segment
-from segfold.core.segmentation.two_steps import best_partitions
+from segfold.core.segmentation.search.fit import best_partitions
 
 N, MAX_SEGMENTS = 100, 50
 T = np.arange(1, N + 1) / N

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError, LimitError
-from segfold.core.segmentation.layout import checked_numbers
-from segfold.core.segmentation.selection import resampling_for
+from segfold.core.segmentation.preparation.genome_order import checked_numbers
+from segfold.core.segmentation.search.selection import resampling_for
 from segfold.core.segmentation.settings import Settings
 
 # Updates of the dynamic programme's table; a core makes about a thousand million a second.

@@ -10,21 +10,21 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
-from segfold.core.segmentation.calibration import calibrate
-from segfold.core.segmentation.cleaning import clean
-from segfold.core.segmentation.confirmation import confirm_pieces
-from segfold.core.segmentation.layout import Layout, checked_numbers, lay_out
-from segfold.core.segmentation.measures import measure
-from segfold.core.segmentation.noise import derivative_spread
+from segfold.core.segmentation.batches import Schedule
+from segfold.core.segmentation.calling.calls import call_segments
+from segfold.core.segmentation.calling.measures import measure
+from segfold.core.segmentation.confirmation.confirm import confirm_pieces
+from segfold.core.segmentation.confirmation.threshold import calibrate
+from segfold.core.segmentation.preparation.genome_order import SortedProbes, checked_numbers, sort_probes
+from segfold.core.segmentation.preparation.noise import derivative_spread
+from segfold.core.segmentation.preparation.outliers import clean
+from segfold.core.segmentation.preparation.sites import prepare, rough_median
+from segfold.core.segmentation.primitives.sums import running_sums
+from segfold.core.segmentation.primitives.waves import variance_of_mean
 from segfold.core.segmentation.report import list_breakpoints, list_chromosomes, list_outliers
 from segfold.core.segmentation.results import Quality, Segmentation
-from segfold.core.segmentation.schedule import Schedule
-from segfold.core.segmentation.segments import call_segments
+from segfold.core.segmentation.search.fit import fit_pieces
 from segfold.core.segmentation.settings import Settings
-from segfold.core.segmentation.sites import prepare, rough_median
-from segfold.core.segmentation.sums import running_sums
-from segfold.core.segmentation.two_steps import fit_pieces
-from segfold.core.segmentation.waves import variance_of_mean
 from segfold.core.threads import available_cores, map_in_threads
 
 # What is left of the waves in a mean of this many probes is slow. The rest is noise that neighbours share.
@@ -72,21 +72,25 @@ def segment_samples(
     labels = [f"sample{number + 1}" for number in range(n_samples)] if names is None else names
     if len(labels) != n_samples:
         raise InputError(f"names must have one entry for each of the {n_samples} samples", field="names")
-    layout = lay_out(n_probes, chromosomes, chromosome_names, positions, ends, weights)
+    ordered = sort_probes(n_probes, chromosomes, chromosome_names, positions, ends, weights)
 
     threads = settings.threads or available_cores()
     across_samples = min(threads, n_samples)
     schedule = Schedule(monitor or Monitor(), threads // across_samples, 1 / n_samples)
     results = map_in_threads(
-        lambda at: _segment_sample(labels[at], matrix[at], layout, settings, schedule), range(n_samples), across_samples
+        lambda at: _segment_sample(labels[at], matrix[at], ordered, settings, schedule),
+        range(n_samples),
+        across_samples,
     )
     if not any(result.n_probes for result in results):
         raise InputError("every value is missing or has no weight", field="values")
     return results
 
 
-def _segment_sample(name: str, row: Floats, layout: Layout, settings: Settings, schedule: Schedule) -> Segmentation:
-    sample = prepare(row, layout, settings.max_gap, ignore_strays=settings.confirm)
+def _segment_sample(
+    name: str, row: Floats, ordered: SortedProbes, settings: Settings, schedule: Schedule
+) -> Segmentation:
+    sample = prepare(row, ordered, settings.max_gap, ignore_strays=settings.confirm)
     if sample is None:
         # One failed hybridisation must not cost a batch its other results.
         return Segmentation(name, 0, 0.0, Quality(0.0, 0.0, 0, len(row), 0.0), [], [], [], ["Every value is missing."])

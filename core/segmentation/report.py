@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from segfold.core.segmentation.cleaning import Cleaned
-from segfold.core.segmentation.measures import Measures
+from segfold.core.segmentation.calling.measures import Measures
+from segfold.core.segmentation.preparation.outliers import Cleaned
+from segfold.core.segmentation.preparation.sites import Sample
 from segfold.core.segmentation.results import Breakpoint, ChromosomeFit, Outlier, Segment
-from segfold.core.segmentation.sites import Sample
-from segfold.core.segmentation.two_steps import PieceFit
+from segfold.core.segmentation.search.fit import PieceFit
 
 _CURVE_BEYOND_CHOICE = 50
 # In standard deviations. Normal noise gets this far at one probe in two million.

@@ -5,15 +5,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from segfold.core.segmentation.evidence import bin_edges, fit_bins
-from segfold.core.segmentation.noise import local_precision, typical_noise
-from segfold.core.segmentation.outliers import clip_to_neighbours
-from segfold.core.segmentation.pruning import prune, refit
-from segfold.core.segmentation.scan import add_events
-from segfold.core.segmentation.screening import haar_peaks
-from segfold.core.segmentation.selection import minimal_penalty
-from segfold.core.segmentation.sums import running_sums, split_gain
-from segfold.core.segmentation.waves import measure_waves, tabulate, variance_of_mean, variance_of_sum
+from segfold.core.segmentation.confirmation.scan import add_events
+from segfold.core.segmentation.preparation.noise import local_precision, typical_noise
+from segfold.core.segmentation.preparation.outliers import clip_to_neighbours
+from segfold.core.segmentation.primitives.evidence import bin_edges, fit_bins
+from segfold.core.segmentation.primitives.pruning import prune, refit
+from segfold.core.segmentation.primitives.screening import haar_peaks
+from segfold.core.segmentation.primitives.sums import running_sums, split_gain
+from segfold.core.segmentation.primitives.waves import measure_waves, tabulate, variance_of_mean, variance_of_sum
+from segfold.core.segmentation.search.selection import minimal_penalty
 
 NO_WAVES = np.zeros((0, 2))
 

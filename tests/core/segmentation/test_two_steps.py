@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from segfold.core import segment
-from segfold.core.segmentation.criteria import lpo_length_weights, rademacher_length_weights
-from segfold.core.segmentation.risks import Resampling, training_indexes
-from segfold.core.segmentation.selection import last_bend, minimal_penalty
-from segfold.core.segmentation.two_steps import best_partitions
+from segfold.core.segmentation.search.criteria import lpo_length_weights, rademacher_length_weights
+from segfold.core.segmentation.search.fit import best_partitions
+from segfold.core.segmentation.search.risks import Resampling, training_indexes
+from segfold.core.segmentation.search.selection import last_bend, minimal_penalty
 from tests.core.segmentation import definitions
 
 CRITERIA = [

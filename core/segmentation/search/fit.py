@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import kernel
 from segfold.core.monitor import Monitor
-from segfold.core.segmentation.criteria import Criterion
-from segfold.core.segmentation.layout import checked_numbers, reorder
-from segfold.core.segmentation.paths import Search, cuts_of
-from segfold.core.segmentation.risks import Resampling, assess
-from segfold.core.segmentation.schedule import Schedule
-from segfold.core.segmentation.selection import choose_dimension, resampling_for
+from segfold.core.segmentation.batches import Schedule
+from segfold.core.segmentation.preparation.genome_order import checked_numbers, reorder
+from segfold.core.segmentation.preparation.sites import Track
+from segfold.core.segmentation.search.criteria import Criterion
+from segfold.core.segmentation.search.partitions import Search, cuts_of
+from segfold.core.segmentation.search.risks import Resampling, assess
+from segfold.core.segmentation.search.selection import choose_dimension, resampling_for
 from segfold.core.segmentation.settings import CriterionName, Settings
-from segfold.core.segmentation.sites import Track
 
 # Confirmation moves cuts and adds them, so it needs less from the search than a final answer does.
 _BEFORE_CONFIRMATION = Search(exact_up_to=32, finest=4, gain=9.0, optimal_up_to=16, most=0, spare=6)

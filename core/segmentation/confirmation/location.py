@@ -6,8 +6,8 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.sums import mean_of, split_gain, weight_of
-from segfold.core.segmentation.waves import allan_variance
+from segfold.core.segmentation.primitives.sums import mean_of, split_gain, weight_of
+from segfold.core.segmentation.primitives.waves import allan_variance
 
 # Each side of a 95% interval.
 _TAIL = 0.025

@@ -6,11 +6,10 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.sums import mean_of, weight_of
-from segfold.core.segmentation.waves import variance_of_mean
+from segfold.core.segmentation.preparation.sites import WIDE_GAP
+from segfold.core.segmentation.primitives.sums import mean_of, weight_of
+from segfold.core.segmentation.primitives.waves import variance_of_mean
 
-# In median spacings. Randomly placed probes never leave such a gap; centromeres and the genes of a panel do.
-WIDE_GAP = 50
 # In standard errors from the sample's median: a segment that may get a call, and a side that bears it out. The second
 # is lower, because the side's place and direction are given and were not searched for.
 _ALTERED, _SUPPORTING = 4.0, 3.0

@@ -6,10 +6,10 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import kernel
-from segfold.core.segmentation.pruning import prune
-from segfold.core.segmentation.schedule import Schedule
-from segfold.core.segmentation.screening import screen
-from segfold.core.segmentation.waves import measure_waves
+from segfold.core.segmentation.batches import Schedule
+from segfold.core.segmentation.primitives.pruning import prune
+from segfold.core.segmentation.primitives.screening import screen
+from segfold.core.segmentation.primitives.waves import measure_waves
 
 # The z² of a candidate, against noise alone: under half of any threshold, so that no confirmable jump is passed over.
 _LENIENT_EVIDENCE = 10.0

@@ -7,14 +7,14 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import kernel
-from segfold.core.segmentation.evidence import contrast, jump_evidence
-from segfold.core.segmentation.location import credible_interval
-from segfold.core.segmentation.outliers import OUTLIER
-from segfold.core.segmentation.pruning import marked
-from segfold.core.segmentation.schedule import Schedule
-from segfold.core.segmentation.sites import Sample
-from segfold.core.segmentation.sums import squares_within, weight_of
-from segfold.core.segmentation.waves import variance_of_mean
+from segfold.core.segmentation.batches import Schedule
+from segfold.core.segmentation.confirmation.location import credible_interval
+from segfold.core.segmentation.preparation.outliers import OUTLIER
+from segfold.core.segmentation.preparation.sites import Sample
+from segfold.core.segmentation.primitives.evidence import contrast, jump_evidence
+from segfold.core.segmentation.primitives.pruning import marked
+from segfold.core.segmentation.primitives.sums import squares_within, weight_of
+from segfold.core.segmentation.primitives.waves import variance_of_mean
 
 # A segment's own scatter casts doubt on its level up to twice the noise. Scatter beyond that is an event's.
 _MOST_SCATTER = 4.0

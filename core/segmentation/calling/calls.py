@@ -6,13 +6,13 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
-from segfold.core.segmentation.baselines import autosomes_among, sex_baseline
-from segfold.core.segmentation.calling import call_of, q_values, z_scores
-from segfold.core.segmentation.centring import median_level, modal_level, rival_level
-from segfold.core.segmentation.measures import Measures
+from segfold.core.segmentation.calling.centring import median_level, modal_level, rival_level
+from segfold.core.segmentation.calling.measures import Measures
+from segfold.core.segmentation.calling.sex_chromosomes import autosomes_among, sex_baseline
+from segfold.core.segmentation.calling.significance import call_of, q_values, z_scores
+from segfold.core.segmentation.preparation.sites import Sample
 from segfold.core.segmentation.results import Segment
 from segfold.core.segmentation.settings import Settings
-from segfold.core.segmentation.sites import Sample
 
 _MOST_OF_X = 0.7
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.screening import screen
-from segfold.core.segmentation.sums import mean_of, running_sums, squares_within
+from segfold.core.segmentation.primitives.screening import screen
+from segfold.core.segmentation.primitives.sums import mean_of, running_sums, squares_within
 
 # This many differences give the sample's noise to 1%, and this many start a stretch's estimate within 10%.
 _MOST_DIFFERENCES, _MOST_OF_A_STRETCH = 20_000, 128

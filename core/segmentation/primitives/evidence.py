@@ -12,8 +12,8 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.sums import mean_of, squares_within, usual_variance, weight_of
-from segfold.core.segmentation.waves import variance_of_sum
+from segfold.core.segmentation.primitives.sums import mean_of, squares_within, usual_variance, weight_of
+from segfold.core.segmentation.primitives.waves import variance_of_sum
 
 # Probes are pooled into bins that end this far from a cut. Finer bins find no more events in real arrays.
 _RINGS = (3, 16, 128)

@@ -4,11 +4,11 @@ import math
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import kernel, subroutine
-from segfold.core.segmentation.gaps import stop_at_gaps
-from segfold.core.segmentation.location import gather_scattered_ends, move_to_medians
-from segfold.core.segmentation.pruning import marked, prune, refit
-from segfold.core.segmentation.scan import add_events
-from segfold.core.segmentation.sums import mean_of, usual_variance
+from segfold.core.segmentation.confirmation.gaps import stop_at_gaps
+from segfold.core.segmentation.confirmation.location import gather_scattered_ends, move_to_medians
+from segfold.core.segmentation.confirmation.scan import add_events
+from segfold.core.segmentation.primitives.pruning import marked, prune, refit
+from segfold.core.segmentation.primitives.sums import mean_of, usual_variance
 
 # Shares of the threshold. Cuts are refitted between the stages, because a misplaced one understates its jump.
 _STAGES = (0.5, 0.8, 1.0)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.segmentation.measures import Measures
+from segfold.core.segmentation.calling.measures import Measures
 from segfold.core.segmentation.results import Call
 from segfold.core.segmentation.settings import Settings
 

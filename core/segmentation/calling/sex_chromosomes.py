@@ -8,7 +8,7 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.genome.chromosomes import bare_name, is_autosome, is_human, usual_name
-from segfold.core.segmentation.centring import modal_level
+from segfold.core.segmentation.calling.centring import modal_level
 from segfold.core.segmentation.settings import Settings
 
 _COPIES = {"X": {"female": 2, "male": 1}, "Y": {"female": 0, "male": 1}}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats
-from segfold.core.segmentation.risks import CRITERION, EMPIRICAL, HELD_OUT, PENALTY, REACHED, Resampling
+from segfold.core.segmentation.search.risks import CRITERION, EMPIRICAL, HELD_OUT, PENALTY, REACHED, Resampling
 from segfold.core.segmentation.settings import Settings
 
 _RADEMACHER_DRAWS = 20

@@ -7,8 +7,8 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
+from segfold.core.segmentation.primitives.sums import mean_of, squares_about
 from segfold.core.segmentation.settings import CriterionName
-from segfold.core.segmentation.sums import mean_of, squares_about
 
 EMP, LOO, LPO, PEN_RAD, VF, PEN_VF, LIKELIHOOD = range(len(get_args(CriterionName)))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import kernel, subroutine
-from segfold.core.segmentation.sums import mean_of, usual_variance, weight_of
+from segfold.core.segmentation.primitives.sums import mean_of, usual_variance, weight_of
 
 # This many pairs of windows give a variance to about 5%, and more only cost time.
 _MOST_PAIRS = 2000

@@ -4,9 +4,9 @@ import heapq
 
 from segfold.core.arrays import Flags, Floats
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.evidence import event_evidence
-from segfold.core.segmentation.sums import total_of, weight_of
-from segfold.core.segmentation.waves import variance_of_mean, variance_of_sum
+from segfold.core.segmentation.primitives.evidence import event_evidence
+from segfold.core.segmentation.primitives.sums import total_of, weight_of
+from segfold.core.segmentation.primitives.waves import variance_of_mean, variance_of_sum
 
 # Shares of the threshold. A window that misses an event's ends sees about half its evidence; lower shares cost time and
 # find no more in real arrays.

@@ -17,7 +17,7 @@ _LARGEST_VALUE = 1e30
 
 
 @dataclass(frozen=True)
-class Layout:
+class SortedProbes:
     """The probes that samples share. Chromosome `names[c]` holds the sorted probes `bounds[c]` to `bounds[c + 1]`."""
 
     names: list[str]
@@ -37,14 +37,14 @@ def checked_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats
     return numbers
 
 
-def lay_out(
+def sort_probes(
     n: int,
     chromosomes: ArrayLike | None,
     chromosome_names: Sequence[str] | None,
     positions: ArrayLike | None,
     ends: ArrayLike | None,
     weights: ArrayLike | None,
-) -> Layout:
+) -> SortedProbes:
     if ends is not None and positions is None:
         raise InputError("ends need positions", field="ends")
     names, run_codes, run_starts = _chromosome_runs(chromosomes, chromosome_names, n)
@@ -68,7 +68,7 @@ def lay_out(
     )
     if sorted_weights is not None and (sorted_weights < 0).any():
         raise InputError("weights must not be negative", field="weights")
-    return Layout(names, bounds, starts, sorted_ends, sorted_weights, order)
+    return SortedProbes(names, bounds, starts, sorted_ends, sorted_weights, order)
 
 
 def reorder(array: NDArray[Any], order: Integers | None) -> NDArray[Any]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.criteria import Criterion, criterion_table, segment_costs
-from segfold.core.segmentation.paths import Path, Search, find_path, signed_segments
-from segfold.core.segmentation.sums import mean_of, running_sums, squares_about, squares_within
+from segfold.core.segmentation.primitives.sums import mean_of, running_sums, squares_about, squares_within
+from segfold.core.segmentation.search.criteria import Criterion, criterion_table, segment_costs
+from segfold.core.segmentation.search.partitions import Path, Search, find_path, signed_segments
 
 # The rows of a table of risks, which has a column for each number of segments.
 EMPIRICAL, CRITERION, HELD_OUT, PENALTY, REACHED = range(5)

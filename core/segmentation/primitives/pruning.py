@@ -6,8 +6,8 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.evidence import jump_evidence
-from segfold.core.segmentation.sums import split_gain
+from segfold.core.segmentation.primitives.evidence import jump_evidence
+from segfold.core.segmentation.primitives.sums import split_gain
 
 
 @subroutine

@@ -4,8 +4,8 @@ import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.kernel import subroutine
-from segfold.core.segmentation.pruning import marked, prune, refit
-from segfold.core.segmentation.sums import split_gain
+from segfold.core.segmentation.primitives.pruning import marked, prune, refit
+from segfold.core.segmentation.primitives.sums import split_gain
 
 
 @subroutine

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.segmentation.gaps import WIDE_GAP
-from segfold.core.segmentation.layout import Layout, reorder
-from segfold.core.segmentation.noise import typical_noise
-from segfold.core.segmentation.outliers import USUAL_WINDOW
+from segfold.core.segmentation.preparation.genome_order import SortedProbes, reorder
+from segfold.core.segmentation.preparation.noise import typical_noise
 
+# In median spacings. Randomly placed probes never leave such a gap; centromeres and the genes of a panel do.
+WIDE_GAP = 50
 # As a share of the mean. Running sums would lose a lighter probe to rounding.
 _LIGHTEST_WEIGHT = 1e-6
 # A bin without reads gets an arbitrary log2 ratio, this far below the median or more and far outside the noise.
@@ -18,6 +18,8 @@ _NO_COVERAGE = 15.0
 _NO_COVERAGE_NOISES = 10.0
 # How often, in a sample, stray bins may be expected to fake a homozygous deletion.
 _CHANCE_RUNS = 0.01
+# Clipping removes a run of outliers unless it is this long: the majority of its window.
+_MAJORITY = 3
 
 
 @dataclass(frozen=True)
@@ -48,17 +50,17 @@ class Sample:
         return probes if self.first_probes is None else np.searchsorted(self.first_probes, probes, side="right") - 1
 
 
-def prepare(row: Floats, layout: Layout, max_gap: int | None, ignore_strays: bool) -> Sample | None:
+def prepare(row: Floats, ordered: SortedProbes, max_gap: int | None, ignore_strays: bool) -> Sample | None:
     """None if no probe has both a value and a positive weight."""
-    values, starts, ends, weights = reorder(row, layout.order), layout.starts, layout.ends, layout.weights
+    values, starts, ends, weights = reorder(row, ordered.order), ordered.starts, ordered.ends, ordered.weights
     unusable = np.isnan(values) if weights is None else np.isnan(values) | ~(weights > 0)
-    bounds = layout.bounds
+    bounds = ordered.bounds
     if unusable.any():
         used = np.flatnonzero(~unusable)
         if not len(used):
             return None
         values, starts, bounds = values[used], starts[used], np.searchsorted(used, bounds)
-        ends = starts if layout.ends is layout.starts else ends[used]
+        ends = starts if ordered.ends is ordered.starts else ends[used]
         weights = None if weights is None else weights[used]
     pieces = np.append(bounds[:-1][bounds[1:] > bounds[:-1]], len(values))
 
@@ -68,7 +70,7 @@ def prepare(row: Floats, layout: Layout, max_gap: int | None, ignore_strays: boo
         values, weights, ends = _order_ties(joins, values, weights, ends)
     if max_gap is not None:
         pieces = np.union1d(pieces, np.flatnonzero(starts[1:] - ends[:-1] > max_gap) + 1)
-    names = [layout.names[at] for at in (np.searchsorted(bounds, pieces[:-1], side="right") - 1).tolist()]
+    names = [ordered.names[at] for at in (np.searchsorted(bounds, pieces[:-1], side="right") - 1).tolist()]
     weights = np.ones(len(values)) if weights is None else np.maximum(weights / weights.mean(), _LIGHTEST_WEIGHT)
     probes = Track(values, weights, starts, pieces)
 
@@ -112,7 +114,7 @@ def _attach_strays(probes: Track, joins: Flags) -> Integers:
     first, lengths = empty[opens_run], np.diff(np.flatnonzero(opens_run), append=len(empty))
     rate = min((lengths[lengths <= 2].sum() + 1e-9) / n, 0.5)
     believed = math.ceil(math.log(_CHANCE_RUNS / n) / math.log(rate))
-    if min(believed, len(first)) <= USUAL_WINDOW // 2 + 1:
+    if min(believed, len(first)) <= _MAJORITY:
         return none
     left = np.where(np.isin(first, probes.bounds), np.inf, values[first - 1])
     right = np.where(np.isin(first + lengths, probes.bounds), np.inf, values[(first + lengths) % n])

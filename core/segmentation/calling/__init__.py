@@ -1,0 +1,1 @@
+"""From segments to levels, q-values and calls."""

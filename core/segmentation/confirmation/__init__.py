@@ -1,0 +1,1 @@
+"""Step 3: which breakpoints stand out from a real array, and where they lie."""
