@@ -1,13 +1,27 @@
 """The numba defaults, in one place."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = sorted(Path(__file__).parent.rglob("*.py"))
+_ENGINE_DIGEST = hashlib.sha256(b"\0".join(path.read_bytes() for path in _SOURCES)).hexdigest()
+
+
+class _EngineCache(FunctionCache):  # type: ignore[misc]
+    """numba's own cache looks only at the kernel's file, and would keep code from an edited subroutine or constant."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, _ENGINE_DIGEST)
 
 
 def kernel(function: Function) -> Function:
@@ -19,7 +33,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # numba refuses if neither the installation nor the home folder is writable. Each process then compiles.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = _EngineCache(function)
     return cast(Function, compiled)
 
 
