@@ -12,6 +12,7 @@ from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
 from segfold.core.segmentation.batches import Schedule
 from segfold.core.segmentation.calling.calls import call_segments
+from segfold.core.segmentation.calling.measured import place_segments
 from segfold.core.segmentation.calling.measures import measure
 from segfold.core.segmentation.confirmation.confirm import confirm_pieces
 from segfold.core.segmentation.confirmation.threshold import calibrate
@@ -114,7 +115,7 @@ def _segment_sample(
         )
     measures = measure(sample, sums, is_cut, waves, bool(settings.confirm), schedule)
 
-    segments, shift, warnings = call_segments(sample, measures, settings)
+    segments, shift, warnings = call_segments(place_segments(sample, measures), settings)
     n_probes = len(sample.probes.values)
     called = [segment for segment in segments if segment.call != "not_called"]
     altered = sum(segment.end - segment.start + 1 for segment in called if segment.call != "neutral")

@@ -1,4 +1,4 @@
-"""A sample's segments: their coordinates, centring and calls."""
+"""Centre a sample's segments, and call them. This needs no probes, only the segments' figures and the settings."""
 
 import math
 
@@ -7,30 +7,22 @@ import numpy as np
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
 from segfold.core.segmentation.calling.centring import median_level, modal_level, rival_level
-from segfold.core.segmentation.calling.measures import Measures
+from segfold.core.segmentation.calling.measured import MeasuredSegments
 from segfold.core.segmentation.calling.sex_chromosomes import autosomes_among, sex_baseline
 from segfold.core.segmentation.calling.significance import call_of, q_values, z_scores
-from segfold.core.segmentation.preparation.sites import Sample
 from segfold.core.segmentation.results import Segment
 from segfold.core.segmentation.settings import Settings
 
 _MOST_OF_X = 0.7
 
 
-def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tuple[list[Segment], float, list[str]]:
+def call_segments(measured: MeasuredSegments, settings: Settings) -> tuple[list[Segment], float, list[str]]:
     """The segments, the shift that centred them, and warnings."""
-    pieces = np.searchsorted(sample.sites.bounds, measures.edges[:-1], side="right") - 1
-    names = [sample.piece_names[piece] for piece in pieces.tolist()]
-    autosomes = autosomes_among(tuple(dict.fromkeys(sample.piece_names)), settings.genome)
+    names, starts, ends, sizes = measured.chromosomes, measured.starts, measured.ends, measured.n_probes
+    autosomes = autosomes_among(tuple(dict.fromkeys(names)), settings.genome)
     on_autosome = np.array([name in autosomes for name in names])
-    edges = sample.probe_edges(measures.edges)
-    sizes, n_sites = np.diff(edges), np.diff(measures.edges)
-    is_cut = np.concatenate([[False], pieces[1:] == pieces[:-1], [False]])
-    starts, ends = sample.probes.starts[edges[:-1]], sample.ends[edges[1:] - 1]
-    ends[:-1] = np.where(is_cut[1:-1], np.minimum(ends[:-1], starts[1:] - 1), ends[:-1])
-
-    shift, warnings = _shift(measures.mean, sizes, on_autosome, len(autosomes), settings)
-    means = measures.mean - shift
+    shift, warnings = _shift(measured.mean, sizes, on_autosome, len(autosomes), settings)
+    means = measured.mean - shift
     changes = means.copy()
     members: dict[str, list[int]] = {}
     for at in np.flatnonzero(~on_autosome).tolist():
@@ -40,9 +32,9 @@ def call_segments(sample: Sample, measures: Measures, settings: Settings) -> tup
 
     called = ~np.isnan(changes)
     # A lone probe, on a chromosome of its own, is no evidence unless `min_probes` says that it is.
-    z = np.where(called & (n_sites >= min(settings.shortest_confirmed, 2)), z_scores(changes, measures), 0)
-    q = q_values(z, n_sites, is_cut[:-1].astype(np.int64) + is_cut[1:], len(sample.piece_names))
-    columns = (starts, ends, sizes, means, measures.median - shift, measures.sd)
+    z = np.where(called & (measured.n_sites >= min(settings.shortest_confirmed, 2)), z_scores(changes, measured), 0)
+    q = q_values(z, measured.n_sites, measured.free_ends, measured.n_pieces)
+    columns = (starts, ends, sizes, means, measured.median - shift, measured.sd)
     verdicts = [
         ("not_called", None) if math.isnan(change) else (call_of(change, q_value, settings), q_value)
         for change, q_value in zip(changes.tolist(), q.tolist(), strict=True)

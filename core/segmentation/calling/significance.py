@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
-from segfold.core.segmentation.calling.measures import Measures
+from segfold.core.segmentation.calling.measured import MeasuredSegments
 from segfold.core.segmentation.results import Call
 from segfold.core.segmentation.settings import Settings
 
@@ -19,14 +19,14 @@ _TRIES_PER_PROBE = 4
 _FIRST_CALLS = 4
 
 
-def z_scores(changes: Floats, measures: Measures) -> Floats:
+def z_scores(changes: Floats, measured: MeasuredSegments) -> Floats:
     """How far each segment is from neutral: by its level, or if that says more, by its height above its neighbours.
 
     Neighbours share their waves, so a short event's height is known better than its level. It counts for at most twice
     the segment's own change, or a normal stretch between two losses would be a gain.
     """
-    height = np.clip(measures.height * np.sign(changes), 0, 2 * np.abs(changes))
-    z: Floats = np.maximum(np.abs(changes) / np.sqrt(measures.variance), height / np.sqrt(measures.height_variance))
+    height = np.clip(measured.height * np.sign(changes), 0, 2 * np.abs(changes))
+    z: Floats = np.maximum(np.abs(changes) / np.sqrt(measured.variance), height / np.sqrt(measured.height_variance))
     return z
 
 

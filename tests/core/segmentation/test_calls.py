@@ -6,6 +6,8 @@ import pytest
 from benchmarks.scoring import count_found, cuts_of
 from segfold.core import segment
 from segfold.core.errors import LimitError
+from segfold.core.segmentation.calling.calls import call_segments
+from segfold.core.segmentation.calling.measured import MeasuredSegments
 from segfold.core.segmentation.feasibility import check_feasible
 from segfold.core.segmentation.settings import Settings
 from segfold.core.segmentation.simulation import simulate_genome
@@ -54,6 +56,16 @@ def test_each_level_gets_its_call_and_the_thresholds_can_be_set():
     assert [call for _, call in calls(segment(values))] == ["deep_loss", "loss", "gain", "amplification"]
     strict = segment(values, loss_threshold=-0.8, deep_loss_threshold=-3, amplification_threshold=3)
     assert [call for _, call in calls(strict)] == ["loss", "gain", "gain"]
+
+
+def test_segments_are_called_again_without_their_probes():
+    counts, errors = np.full(3, 100), np.full(3, 0.02**2)
+    measured = MeasuredSegments(
+        ["1"] * 3, np.array([1, 101, 201]), np.array([100, 200, 300]), counts, counts, np.array([1, 2, 1]),
+        *[np.array([0.0, 0.5, 0.0])] * 2, np.full(3, 0.2), errors, np.zeros(3), errors,
+    )  # fmt: skip
+    for center, expected in ((0.0, ["neutral", "gain", "neutral"]), (0.5, ["loss", "neutral", "loss"])):
+        assert [one.call for one in call_segments(measured, Settings(center=center))[0]] == expected
 
 
 def test_a_mosaic_trisomy_is_called(normal):
