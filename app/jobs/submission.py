@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.analyses.registry import AnyAnalysis
-from segfold.app.formats.readers.profile.genome_labels import canonical_build
 from segfold.app.jobs.queue import lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.models.jobs import JobInput
@@ -18,6 +17,7 @@ from segfold.app.storage import inputs, jobs, labels
 from segfold.app.storage.input_format import Dataset, pack
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError, LimitError
+from segfold.core.genome.build_names import build_key
 
 MAX_METADATA_BYTES = 16_384
 
@@ -106,7 +106,7 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
 
 
 def _is_same_build(one: str | None, other: str | None) -> bool:
-    return canonical_build(one or "") == canonical_build(other or "")
+    return build_key(one or "") == build_key(other or "")
 
 
 def _repeated_job(service: Service, project: str, idempotency_key: str | None, digest: str) -> JobRow:

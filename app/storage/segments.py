@@ -6,13 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from segfold.app.formats.readers.profile.genome_labels import canonical_build
 from segfold.app.models.results import SegmentedSamples
 from segfold.app.storage.dialects import insert_many, searching
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.labels import digest
 from segfold.app.storage.tables import jobs, segments
-from segfold.core.genome.chromosomes import bare_name
+from segfold.core.genome.build_names import build_key
+from segfold.core.genome.chromosomes import chromosome_key
 from segfold.core.genome.regions import Region
 
 _BATCH = 5000
@@ -63,7 +63,4 @@ def overlapping(
 
 @lru_cache(maxsize=4096)
 def _track(project: str, genome: str, chromosome: str, call: str) -> int:
-    name = bare_name(chromosome).upper()
-    return int.from_bytes(
-        digest(project, canonical_build(genome), "MT" if name == "M" else name, call)[:8], signed=True
-    )
+    return int.from_bytes(digest(project, build_key(genome), chromosome_key(chromosome, genome), call)[:8], signed=True)

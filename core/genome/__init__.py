@@ -1,1 +1,1 @@
-"""What is known about genomes: chromosome names and regions."""
+"""What is known about genomes: builds, chromosome names and regions."""

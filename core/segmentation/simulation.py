@@ -8,16 +8,13 @@ from numpy.typing import NDArray
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.errors import InputError
+from segfold.core.genome.builds import HG38
 
 Noise = Literal["realistic", "wavy", "hetero", "plain"]
 EventKind = Literal["focal", "nested", "mosaic", "arm", "chromosome"]
 
-# Length and centromere of each human autosome, in Mb.
-_AUTOSOMES = np.array([
-    (248, 123), (242, 94), (198, 91), (190, 50), (181, 49), (170, 60), (159, 60), (145, 45), (138, 43), (133, 40),
-    (135, 53), (133, 36), (114, 18), (107, 17), (101, 19), (90, 37), (83, 25), (80, 19), (58, 26), (64, 28),
-    (46, 12), (50, 15),
-])  # fmt: skip
+# Each human autosome's length in whole Mb, and its centromere to the nearest Mb.
+_AUTOSOMES = np.array([(HG38.lengths[name], HG38.centromeres[name] + 500_000) for name in HG38.autosomes]) // 10**6
 _FEWEST_PROBES = 1000
 _SHORTEST_EVENT = 5
 _MARGIN = 15

@@ -1,25 +1,21 @@
 """Stored segments by region, across jobs."""
 
-import re
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 
 from segfold.app.api.dependencies import Paging, Project, ServiceDep
-from segfold.app.formats.readers.profile.genome_labels import sex_chromosome_numbers
 from segfold.app.jobs.service import Service
 from segfold.app.models.jobs import SegmentPage, StoredSegment
 from segfold.app.models.messages import quoted
 from segfold.app.storage.segments import overlapping
 from segfold.core.errors import InputError
-from segfold.core.genome.chromosomes import bare_name
+from segfold.core.genome.chromosomes import is_usual_chromosome
 from segfold.core.genome.regions import Region, parse_region
 from segfold.core.segmentation.results import Call
 
 router = APIRouter(tags=["Results"])
-
-_USUAL_CHROMOSOME = re.compile(r"(?i)[0-9]+[LRAB]?|[IVX]+|[YZWM]|MT|XY")
 
 
 class SegmentQuery(Paging):
@@ -45,10 +41,8 @@ def find_segments(query: Annotated[SegmentQuery, Query()], project: Project, ser
 def _known_region(service: Service, project: str, query: SegmentQuery) -> Region:
     """A gene or a band would be taken for a chromosome with no segments, and the empty answer for a negative one."""
     region = parse_region(query.region)
-    name = bare_name(region.chromosome)
-    if _USUAL_CHROMOSOME.fullmatch(name):
-        as_stored = sex_chromosome_numbers({name}, query.genome, affymetrix=False)
-        return region._replace(chromosome=as_stored.get(name, name))
+    if is_usual_chromosome(region.chromosome):
+        return region
     if not overlapping(service.engine, project, query.genome, parse_region(region.chromosome), get_args(Call), 1, None):
         raise InputError(
             f"No stored segment is on a chromosome named {quoted(region.chromosome)}. "

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, is_autosome, is_human, usual_name
+from segfold.core.genome.build_names import is_human
+from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, autosomes_among, is_autosome, usual_name
 from segfold.core.segmentation.calling.centring import median_level, modal_level, rival_level
 from segfold.core.segmentation.calling.measured import MeasuredSegments
-from segfold.core.segmentation.calling.sex_chromosomes import autosomes_among, sex_baseline
+from segfold.core.segmentation.calling.sex_chromosomes import sex_baseline
 from segfold.core.segmentation.calling.significance import call_of, q_values, z_scores
 from segfold.core.segmentation.results import Segment
 from segfold.core.segmentation.settings import Settings

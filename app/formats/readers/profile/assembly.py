@@ -6,7 +6,6 @@ import numpy as np
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.coordinates import Coordinates
-from segfold.app.formats.readers.profile.genome_labels import canonical_build, sex_chromosome_numbers
 from segfold.app.formats.readers.profile.probes import Probes, in_order, widen
 from segfold.app.formats.readers.profile.scales import find_scale, to_log2
 from segfold.app.formats.readers.profile.vendors import VendorFormat
@@ -17,7 +16,8 @@ from segfold.app.models.messages import listed
 from segfold.app.models.options import ProfileReadOptions
 from segfold.core.arrays import Flags, Floats
 from segfold.core.errors import InputError
-from segfold.core.genome.chromosomes import bare_name, natural_key
+from segfold.core.genome.build_names import build_key
+from segfold.core.genome.chromosomes import bare_name, natural_key, sex_chromosome_numbers
 
 _NO_PLACE = "no chromosome or position"
 
@@ -37,7 +37,7 @@ def assemble(
     limits.check_limit(len(report.samples), limits.MAX_SAMPLES, "samples")
     limits.check_limit(max(map(len, report.samples)), limits.MAX_NAME_LENGTH, "characters in a sample's name")
     report.genome = options.genome or vendor.genome
-    if options.genome and vendor.genome and canonical_build(options.genome) != canonical_build(vendor.genome):
+    if options.genome and vendor.genome and build_key(options.genome) != build_key(vendor.genome):
         report.notes.append(f"The header says {vendor.genome}, but `genome` says {options.genome}.")
     report.zero_based = probes.places.zero_based
     if vendor.dyes:

@@ -1,6 +1,7 @@
 """Chromosomes and positions, from columns or loci such as `chr1:5-60`, to the one convention: 1-based and inclusive."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,9 +10,15 @@ import polars as pl
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.columns import CoordinateColumns
-from segfold.app.formats.readers.profile.genome_labels import tidy_label
 from segfold.app.formats.readers.profile.vendors import VendorFormat
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint, encode, plain_integers
+from segfold.app.formats.readers.table.cells import (
+    FEWEST_TO_JUDGE,
+    Codes,
+    Complaint,
+    encode,
+    is_missing,
+    plain_integers,
+)
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.messages import quoted
 from segfold.app.models.options import ProfileReadOptions
@@ -24,6 +31,8 @@ Bounds = Sequence[Floats | Integers]
 
 _BASES = {"bp": 1, "kb": 10**3, "mb": 10**6}
 _LONGEST_CHROMOSOME = 10**9
+_WHOLE_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]\+?0?\d)?")
+_UNPLACED = {"unmapped", "unknown", "unplaced"}
 _NO_LABEL = re.compile(r"(?i) |^inf(inity)?$|^-")
 
 
@@ -160,7 +169,7 @@ def _unit_that_fits(table: Table, column: str, named: str, positions: Floats | I
 
 def _read_labels(cells: pl.Series, complain: Complaint) -> tuple[list[str], Codes]:
     distinct, codes = encode(cells, limits.MAX_CHROMOSOMES, "chromosomes")
-    labels = [tidy_label(cell) or "" for cell in distinct]
+    labels = [_tidy_label(cell) or "" for cell in distinct]
     for code, label in enumerate(labels):
         if label.startswith("track"):
             problem = "a second track starts here. Give one track in each file"
@@ -210,3 +219,15 @@ def _settle_zeros(
     starts[zeros] = 1
     notes.append(f"{len(zeros):,} positions of 0 were read as 1. If all positions count from 0, set `zero_based`.")
     return False
+
+
+def _tidy_label(label: str | None) -> str | None:
+    """One spelling for `x` and `X`, or for `1`, `01` and `1.0`. None if the label places a probe nowhere."""
+    label = unicodedata.normalize("NFKC", label or "").strip().strip('"\0')
+    if is_missing(label) or label.lower() in _UNPLACED:
+        return None
+    if _WHOLE_NUMBER.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
+        return str(int(number))
+    label = re.sub(r"(?i)^chr(?:om|omosome)? +", "chr", label)
+    bare = bare_name(label)
+    return label.removesuffix(bare) + bare.upper() if bare in ("x", "y", "xy", "m", "mt") else label

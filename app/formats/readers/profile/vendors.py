@@ -1,13 +1,17 @@
 """What each vendor and tool means by its columns. A format is known by content, so any container will do."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from segfold.app.formats.readers.profile.genome_labels import build_in
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.options import Scale
+from segfold.core.genome.build_names import build_key, build_of_length, builds_named_in
+
+_SPEAKS_OF_BUILD = re.compile(r"genom|build|assembly|reference|db=|as:")
+# A SAM header may not name its build, but it gives the length of chromosome 1.
+_FIRST_LENGTH = re.compile(r"@SQ\W+SN:(?:chr)?1\W+LN:(\d{1,12})")
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ def recognise(table: Table) -> VendorFormat:
     vendor = next(filter(None, (known(table, suffixes) for known in _VENDOR_FORMATS)), TABLE)
     if vendor.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
         vendor = replace(vendor, zero_based=coords == "0")
-    return vendor if vendor.genome else replace(vendor, genome=build_in(table.preamble.split("\n")))
+    return vendor if vendor.genome else replace(vendor, genome=_build_in(table.preamble.split("\n")))
 
 
 def _in_header(table: Table, pattern: str) -> str | None:
@@ -74,7 +78,7 @@ def _agilent(table: Table, _suffixes: list[str]) -> VendorFormat | None:
             "flagged as non-uniform": table.with_key("gisfeatnonunifol", "risfeatnonunifol"),
             "flagged by hand": table.with_key("ismanualflag"),
         },
-        genome=build_in(f"build {line}" for line in table.preamble.split("\n")[:3]),
+        genome=_build_in(f"build {line}" for line in table.preamble.split("\n")[:3]),
         dyes=("Cy5 (red)", "Cy3 (green)"),
     )
 
@@ -203,3 +207,17 @@ _VENDOR_FORMATS: list[Callable[[Table, list[str]], VendorFormat | None]] = [
     _geo,
     _bed,
 ]
+
+
+def _build_in(lines: Iterable[str]) -> str | None:
+    """The build that a file's header names, unless it names several."""
+    named, measured = [], None
+    for line in lines:
+        if length := _FIRST_LENGTH.match(line):
+            measured = build_of_length("1", int(length[1]))
+        if _SPEAKS_OF_BUILD.search(line.lower()):
+            named += builds_named_in(line)
+    keys = set(map(build_key, named))
+    if len(keys) != 1:
+        return measured.name if measured else None
+    return next((name for name in named if name in keys), named[0])
