@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
@@ -12,9 +13,19 @@ from segfold.app.lazy import lazy
 from segfold.app.models.inputs import Profile, ProfileArrays
 from segfold.app.models.options import ProfileReadOptions
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
-from segfold.core.segmentation.settings import RANGES, Centring, CriterionName, SelectionName, Settings, Sex
+from segfold.core.segmentation.settings import (
+    RANGES,
+    Centring,
+    CriterionName,
+    SampleSettings,
+    SelectionName,
+    Settings,
+    Sex,
+)
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from segfold.core.monitor import Monitor
 
 
@@ -71,19 +82,22 @@ def _check(profile: Profile, options: SegmentationOptions) -> None:
     check_feasible(profile.values, profile.chromosomes, weights, Settings(**options.engine_options()))
 
 
-def _run(profile: Profile, options: SegmentationOptions, monitor: Monitor) -> SegmentationResult:
-    from segfold.core.segmentation.pipeline import segment_samples
+def segment_profile(
+    profile: Profile,
+    options: SegmentationOptions,
+    monitor: Monitor,
+    sample_settings: Mapping[str, SampleSettings] | None = None,
+) -> SegmentationResult:
+    """`sample_settings` overrides `options` for the samples that it names."""
+    from segfold.core.segmentation.pipeline import list_samples, segment_checked
+    from segfold.core.segmentation.preparation.genome_order import SortedProbes
 
-    samples = segment_samples(
-        profile.values,
-        profile.chromosomes,
-        profile.starts,
-        profile.ends,
-        profile.weights if options.use_weights else None,
-        names=profile.report.samples,
-        chromosome_names=profile.chromosome_names,
-        monitor=monitor,
-        **options.engine_options() | {"genome": profile.report.genome},
+    defaults = replace(Settings(**options.engine_options()), genome=profile.report.genome)
+    weights = profile.weights if options.use_weights else None
+    samples = segment_checked(
+        list_samples(profile.report.samples, profile.values, weights, defaults, sample_settings or {}),
+        SortedProbes.from_sorted(profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends),
+        monitor,
     )
     for sample in samples:
         # The reader drops the rows that no sample has a value for.
@@ -134,7 +148,7 @@ SEGMENTATION = Analysis(
     lazy("segfold.app.formats.readers.profile.read:read_profile"),
     lazy("segfold.app.formats.readers.json_arrays:profile_from_arrays"),
     _check,
-    _run,
+    segment_profile,
     _warm_up,
     EXPORTS,
 )

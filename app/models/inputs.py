@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr
@@ -35,6 +35,9 @@ class Profile:
 
     `chromosomes` indexes `chromosome_names`, which is in natural order. `values` has one C-contiguous row for each
     of `report.samples`, with NaN where a value is missing. `ends` is None for probes that are points.
+
+    `signals` holds, by name, whatever else was measured, such as allele frequencies, each in the shape of `values`.
+    `weights` has that shape too, with NaN where a sample lacks the probe, or is one flat row that the samples share.
     """
 
     chromosome_names: list[str]
@@ -45,6 +48,7 @@ class Profile:
     weights: Floats | None
     probe_names: pl.Series | None
     report: InputReport
+    signals: dict[str, Floats] = field(default_factory=dict)
 
     @property
     def n_values(self) -> int:

@@ -1,8 +1,10 @@
 """The stored form of a parsed input. Every later release must be able to unpack it.
 
-Format 1 is a JSON header and one run of bytes for each array or table, cut into chunks of 4 MiB that are compressed
+It is a JSON header and one run of bytes for each array or table, cut into chunks of 4 MiB that are compressed
 one by one with Zstandard. An array's bytes are its items in C order, with the NumPy type and the shape in the header;
 a table's are an Arrow IPC file. The header holds every other field as JSON.
+
+Format 2 adds weights by sample, and a profile's signals: one matrix with the rows of each in turn, and their names.
 """
 
 import io
@@ -21,7 +23,7 @@ from segfold.core.threads import map_in_threads
 
 Dataset = Profile | ValueTable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHUNK_BYTES = 4 << 20
 _TYPES: dict[str, type[Dataset]] = {"Profile": Profile, "ValueTable": ValueTable}
 
@@ -42,10 +44,14 @@ def pack(data: Dataset) -> Packed:
     plain, parts, pieces = {}, {}, []
     for field in fields(data):
         value = getattr(data, field.name)
-        if not isinstance(value, np.ndarray | pl.Series | pl.DataFrame):
+        if isinstance(value, dict) and value:
+            description, content = _to_bytes(np.concatenate(list(value.values())))
+            description |= {"type": "signals", "names": list(value)}
+        elif isinstance(value, np.ndarray | pl.Series | pl.DataFrame):
+            description, content = _to_bytes(value)
+        else:
             plain[field.name] = to_jsonable_python(value)
             continue
-        description, content = _to_bytes(value)
         parts[field.name] = {**description, "bytes": len(content)}
         pieces += [(field.name, at, content[at : at + CHUNK_BYTES]) for at in range(0, len(content), CHUNK_BYTES)]
     chunks = map_in_threads(lambda piece: Chunk(piece[0], piece[1], compress(piece[2])), pieces, _threads(parts))
@@ -70,6 +76,16 @@ def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
     values = header["plain"] | dict.fromkeys(header["parts"])
     values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
     return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+
+
+def find_row(header: dict[str, Any], sample: int, signal: str | None) -> tuple[str, int]:
+    """The part, and the row in it, that hold one sample's signal, or its log2 ratios."""
+    if signal is None:
+        return "values", sample
+    names = header["parts"].get("signals", {}).get("names", [])
+    if signal not in names:
+        raise KeyError(signal)
+    return "signals", names.index(signal) * header["parts"]["values"]["shape"][0] + sample
 
 
 def chunks_of_row(part: dict[str, Any], row: int) -> range:
@@ -111,5 +127,8 @@ def _to_bytes(value: np.ndarray[Any, Any] | pl.Series | pl.DataFrame) -> tuple[d
 def _from_bytes(part: dict[str, Any], content: np.ndarray[Any, Any]) -> object:
     if part["type"] == "array":
         return content.view(part["dtype"]).reshape(part["shape"])
+    if part["type"] == "signals":
+        matrices = content.view(part["dtype"]).reshape(len(part["names"]), -1, part["shape"][1])
+        return dict(zip(part["names"], matrices, strict=True))
     table = pl.read_ipc(content.tobytes())
     return table.to_series() if part["type"] == "column" else table

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from segfold.app.storage.dialects import reading
-from segfold.app.storage.input_format import Chunk, Dataset, Packed, chunks_of_row, unpack, unpack_row
+from segfold.app.storage.input_format import Chunk, Dataset, Packed, chunks_of_row, find_row, unpack, unpack_row
 from segfold.app.storage.tables import input_chunks, inputs, jobs
 from segfold.core.arrays import Floats
 
@@ -40,19 +40,20 @@ def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dat
     return unpack(Packed(header, [Chunk(*row[:3]) for row in rows if row.part is not None]), without)
 
 
-def load_sample(engine: sa.Engine, input_id: str, row: int) -> Floats:
-    """One row of a profile's values, from only the chunks that hold it."""
+def load_sample(engine: sa.Engine, input_id: str, sample: int, signal: str | None = None) -> Floats:
+    """One sample's log2 ratios, or its `signal`, from only the chunks that hold them."""
     with reading(engine) as connection:
         header = _field(connection, input_id, inputs.c.header)
+        part, row = find_row(header, sample, signal)
         wanted = sa.select(*input_chunks.c["part", "position", "content"]).where(
             input_chunks.c.input_id == input_id,
-            input_chunks.c.part == "values",
-            input_chunks.c.position.in_(chunks_of_row(header["parts"]["values"], row)),
+            input_chunks.c.part == part,
+            input_chunks.c.position.in_(chunks_of_row(header["parts"][part], row)),
         )
         chunks = [Chunk(*found) for found in connection.execute(wanted.order_by(input_chunks.c.position))]
     if not chunks:
         raise Gone
-    return unpack_row(header["parts"]["values"], row, chunks)
+    return unpack_row(header["parts"][part], row, chunks)
 
 
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:

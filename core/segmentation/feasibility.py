@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError, LimitError
-from segfold.core.segmentation.preparation.genome_order import checked_numbers
 from segfold.core.segmentation.search.selection import resampling_for
 from segfold.core.segmentation.settings import Settings
 
@@ -16,8 +15,7 @@ _UPDATES_PER_FOLD_SUM = 10
 
 def check_feasible(values: Floats, chromosomes: NDArray[np.int32], weights: Floats | None, settings: Settings) -> None:
     """`values` has a row for each sample, and `chromosomes` holds each probe's index of its chromosome."""
-    checked_numbers(values, "values", dimensions=2)
-    if weights is not None and not (weights[~np.isnan(values).all(axis=0)] > 0).any():
+    if weights is not None and not ((weights > 0) & ~np.isnan(values)).any():
         raise InputError("No value has a weight above 0. Set `use_weights=false` to use them.", field="use_weights")
     if not settings.exact:
         return

@@ -1,7 +1,8 @@
 """From a sample's values to its result: the public entry points."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,12 @@ from segfold.core.segmentation.calling.measured import place_segments
 from segfold.core.segmentation.calling.measures import measure
 from segfold.core.segmentation.confirmation.confirm import confirm_pieces
 from segfold.core.segmentation.confirmation.threshold import calibrate
-from segfold.core.segmentation.preparation.genome_order import SortedProbes, checked_numbers, sort_probes
+from segfold.core.segmentation.preparation.genome_order import (
+    SortedProbes,
+    checked_numbers,
+    checked_weights,
+    sort_probes,
+)
 from segfold.core.segmentation.preparation.noise import derivative_spread
 from segfold.core.segmentation.preparation.outliers import clean
 from segfold.core.segmentation.preparation.sites import prepare, rough_median
@@ -25,11 +31,19 @@ from segfold.core.segmentation.primitives.waves import variance_of_mean
 from segfold.core.segmentation.report import list_breakpoints, list_chromosomes, list_outliers
 from segfold.core.segmentation.results import Quality, Segmentation
 from segfold.core.segmentation.search.fit import fit_pieces
-from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.settings import SampleSettings, Settings
 from segfold.core.threads import available_cores, map_in_threads
 
 # What is left of the waves in a mean of this many probes is slow. The rest is noise that neighbours share.
 _SLOW_WAVE = 8
+
+
+@dataclass(frozen=True)
+class SampleInput:
+    name: str
+    values: Floats
+    weights: Floats | None
+    settings: Settings
 
 
 def segment(
@@ -63,35 +77,60 @@ def segment_samples(
     *,
     names: Sequence[str] | None = None,
     chromosome_names: Sequence[str] | None = None,
+    sample_settings: Mapping[str, SampleSettings] | None = None,
     monitor: Monitor | None = None,
     **options: Any,
 ) -> list[Segmentation]:
-    """Like `segment`, for a row of `values` per sample. With `chromosome_names`, `chromosomes` are indexes into it."""
+    """Like `segment`, for a row of `values` per sample.
+
+    `weights` may have a row for each sample too. With `chromosome_names`, `chromosomes` are indexes into it.
+    `sample_settings` overrides `options` for the samples that it names.
+    """
     settings = Settings(**options)
     matrix = checked_numbers(values, "values", dimensions=2)
     n_samples, n_probes = matrix.shape
     labels = [f"sample{number + 1}" for number in range(n_samples)] if names is None else names
     if len(labels) != n_samples:
         raise InputError(f"names must have one entry for each of the {n_samples} samples", field="names")
-    ordered = sort_probes(n_probes, chromosomes, chromosome_names, positions, ends, weights)
+    ordered = sort_probes(n_probes, chromosomes, chromosome_names, positions, ends)
+    checked = None if weights is None else checked_weights(weights, n_samples, n_probes)
+    samples = list_samples(labels, matrix, checked, settings, sample_settings or {})
+    return segment_checked(samples, ordered, monitor or Monitor(), settings.threads)
 
-    threads = settings.threads or available_cores()
-    across_samples = min(threads, n_samples)
-    schedule = Schedule(monitor or Monitor(), threads // across_samples, 1 / n_samples)
-    results = map_in_threads(
-        lambda at: _segment_sample(labels[at], matrix[at], ordered, settings, schedule),
-        range(n_samples),
-        across_samples,
-    )
+
+def list_samples(
+    names: Sequence[str], values: Floats, weights: Floats | None, defaults: Settings, own: Mapping[str, SampleSettings]
+) -> list[SampleInput]:
+    """Gives each sample its row of `values`, its row of `weights` or the shared one, and its settings."""
+    if unknown := own.keys() - names:
+        raise InputError(f"there are settings for {min(unknown)!r}, but no such sample", field="sample_settings")
+    return [
+        SampleInput(
+            name,
+            values[row],
+            weights if weights is None or weights.ndim == 1 else weights[row],
+            defaults.for_sample(own[name]) if name in own else defaults,
+        )
+        for row, name in enumerate(names)
+    ]
+
+
+def segment_checked(
+    samples: Sequence[SampleInput], ordered: SortedProbes, monitor: Monitor, threads: int | None = None
+) -> list[Segmentation]:
+    """What follows the checks and the sorting, whether `segment_samples` or a reader did them."""
+    threads = threads or available_cores()
+    across_samples = min(threads, len(samples))
+    schedule = Schedule(monitor, threads // across_samples, 1 / len(samples))
+    results = map_in_threads(lambda given: _segment_sample(given, ordered, schedule), samples, across_samples)
     if not any(result.n_probes for result in results):
         raise InputError("every value is missing or has no weight", field="values")
     return results
 
 
-def _segment_sample(
-    name: str, row: Floats, ordered: SortedProbes, settings: Settings, schedule: Schedule
-) -> Segmentation:
-    sample = prepare(row, ordered, settings.max_gap, ignore_strays=settings.confirm)
+def _segment_sample(given: SampleInput, ordered: SortedProbes, schedule: Schedule) -> Segmentation:
+    name, row, settings = given.name, given.values, given.settings
+    sample = prepare(row, given.weights, ordered, settings.max_gap, ignore_strays=settings.confirm)
     if sample is None:
         # One failed hybridisation must not cost a batch its other results.
         return Segmentation(name, 0, 0.0, Quality(0.0, 0.0, 0, len(row), 0.0), [], [], [], ["Every value is missing."])

@@ -1,7 +1,7 @@
 """What a caller can choose, and the defaults."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Literal, get_args
 
 from segfold.core.errors import InputError
@@ -20,6 +20,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "max_gap": (1, 10**12),
     "sensitivity": (0.25, 4),
     "max_q": (0, 1),
+    "purity": (0.01, 1),
     "threads": (1, 1024),
 }
 _CHOICES = {
@@ -28,6 +29,16 @@ _CHOICES = {
     "sex": (None, *get_args(Sex)),
     "reference_sex": (None, *get_args(Sex)),
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampleSettings:
+    """What can differ between the samples of one run. None leaves a setting as the run has it."""
+
+    center: Centring | float | None = None
+    sex: Sex | None = None
+    reference_sex: Sex | None = None
+    purity: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +61,8 @@ class Settings:
     center: Centring | float = "auto"
     sex: Sex | None = None
     reference_sex: Sex | None = None
+    # The share of tumour cells. It is carried with the sample, and no call depends on it.
+    purity: float | None = None
     genome: str | None = None
     deep_loss_threshold: float = -1.5
     loss_threshold: float = -0.15
@@ -83,6 +96,9 @@ class Settings:
         ):
             if not holds:
                 raise InputError(f"{name} must be {rule}", field=name)
+
+    def for_sample(self, own: SampleSettings) -> "Settings":
+        return replace(self, **{name: value for name, value in asdict(own).items() if value is not None})
 
     @property
     def shortest_confirmed(self) -> int:

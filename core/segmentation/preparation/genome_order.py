@@ -7,33 +7,54 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segfold.core.arrays import Floats, Integers, as_numbers
+from segfold.core.arrays import LARGEST_NUMBER, Floats, Integers, as_numbers
 from segfold.core.errors import InputError
 from segfold.core.genome.chromosomes import natural_key
 
 _POSITION_BITS = 42
-# The engine cubes precisions, which for larger values would underflow.
-_LARGEST_VALUE = 1e30
 
 
 @dataclass(frozen=True)
 class SortedProbes:
-    """The probes that samples share. Chromosome `names[c]` holds the sorted probes `bounds[c]` to `bounds[c + 1]`."""
+    """The probes that samples share. Chromosome `names[c]` holds the sorted probes `bounds[c]` to `bounds[c + 1]`.
+
+    `order` sorts a sample's values and weights, and is None if they come sorted.
+    """
 
     names: list[str]
     bounds: Integers
     starts: Integers
     ends: Integers
-    weights: Floats | None
     order: Integers | None
 
+    @classmethod
+    def from_sorted(
+        cls, names: list[str], chromosomes: NDArray[np.int32], starts: Integers, ends: Integers | None
+    ) -> "SortedProbes":
+        """For probes that a reader has checked and sorted. `chromosomes` are indexes into `names`."""
+        bounds = np.searchsorted(chromosomes, np.arange(len(names) + 1, dtype=chromosomes.dtype))
+        starts = reorder(starts, None)
+        return cls(names, bounds, starts, starts if ends is None else reorder(ends, None), None)
 
-def checked_numbers(array: ArrayLike, field: str, dimensions: int = 1) -> Floats:
+
+def checked_numbers(array: ArrayLike, field: str, dimensions: int | tuple[int, ...] = 1) -> Floats:
     numbers = as_numbers(array, field, dimensions)
     if not numbers.size:
         raise InputError(f"{field} is empty", field=field)
-    if np.fmax.reduce(numbers, axis=None) > _LARGEST_VALUE or np.fmin.reduce(numbers, axis=None) < -_LARGEST_VALUE:
+    if np.fmax.reduce(numbers, axis=None) > LARGEST_NUMBER or np.fmin.reduce(numbers, axis=None) < -LARGEST_NUMBER:
         raise InputError(f"{field} must be finite, and under 1e30 in size; mark a missing one as NaN", field=field)
+    return numbers
+
+
+def checked_weights(weights: ArrayLike, n_samples: int, n_probes: int) -> Floats:
+    """One flat row for all samples, or a row for each."""
+    numbers = checked_numbers(weights, "weights", dimensions=(1, 2))
+    if numbers.ndim == 1:
+        _one_each(numbers, "weights", n_probes)
+    elif numbers.shape != (n_samples, n_probes):
+        raise InputError(f"a table of weights must have {n_samples} rows of {n_probes}", field="weights")
+    if (numbers < 0).any():
+        raise InputError("weights must not be negative", field="weights")
     return numbers
 
 
@@ -43,7 +64,6 @@ def sort_probes(
     chromosome_names: Sequence[str] | None,
     positions: ArrayLike | None,
     ends: ArrayLike | None,
-    weights: ArrayLike | None,
 ) -> SortedProbes:
     if ends is not None and positions is None:
         raise InputError("ends need positions", field="ends")
@@ -63,12 +83,7 @@ def sort_probes(
     sorted_ends = starts if ends is None else reorder(_coordinates(ends, "ends", n), order)
     if ends is not None and (sorted_ends < starts).any():
         raise InputError("a probe ends before it starts", field="ends")
-    sorted_weights = (
-        None if weights is None else reorder(_one_each(checked_numbers(weights, "weights"), "weights", n), order)
-    )
-    if sorted_weights is not None and (sorted_weights < 0).any():
-        raise InputError("weights must not be negative", field="weights")
-    return SortedProbes(names, bounds, starts, sorted_ends, sorted_weights, order)
+    return SortedProbes(names, bounds, starts, sorted_ends, order)
 
 
 def reorder(array: NDArray[Any], order: Integers | None) -> NDArray[Any]:

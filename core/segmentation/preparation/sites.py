@@ -50,9 +50,12 @@ class Sample:
         return probes if self.first_probes is None else np.searchsorted(self.first_probes, probes, side="right") - 1
 
 
-def prepare(row: Floats, ordered: SortedProbes, max_gap: int | None, ignore_strays: bool) -> Sample | None:
+def prepare(
+    row: Floats, weights: Floats | None, ordered: SortedProbes, max_gap: int | None, ignore_strays: bool
+) -> Sample | None:
     """None if no probe has both a value and a positive weight."""
-    values, starts, ends, weights = reorder(row, ordered.order), ordered.starts, ordered.ends, ordered.weights
+    values, starts, ends = reorder(row, ordered.order), ordered.starts, ordered.ends
+    weights = None if weights is None else reorder(weights, ordered.order)
     unusable = np.isnan(values) if weights is None else np.isnan(values) | ~(weights > 0)
     bounds = ordered.bounds
     if unusable.any():

@@ -66,7 +66,7 @@ def test_a_damaged_or_newer_input_is_an_error():
     with pytest.raises(ValueError, match="incomplete"):
         unpack(Packed(packed.header, others))
     with pytest.raises(ValueError, match="newer"):
-        unpack(Packed(packed.header | {"version": 2}, packed.chunks))
+        unpack(Packed(packed.header | {"version": packed.header["version"] + 1}, packed.chunks))
 
 
 def test_the_migrations_give_exactly_the_tables(shared_lab):

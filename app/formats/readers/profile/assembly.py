@@ -3,18 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.coordinates import Coordinates
 from segfold.app.formats.readers.profile.probes import Probes, in_order, widen
 from segfold.app.formats.readers.profile.scales import find_scale, to_log2
 from segfold.app.formats.readers.profile.vendors import VendorFormat
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Complaint
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile
 from segfold.app.models.messages import listed
 from segfold.app.models.options import ProfileReadOptions
-from segfold.core.arrays import Flags, Floats
+from segfold.core.arrays import LARGEST_NUMBER, Flags, Floats
 from segfold.core.errors import InputError
 from segfold.core.genome.build_names import build_key
 from segfold.core.genome.chromosomes import bare_name, natural_key, sex_chromosome_numbers
@@ -58,21 +59,34 @@ def assemble(
     places = _without_empty_chromosomes(probes.places)
     scale = options.scale or find_scale(probes.values, len(places.labels), keys, vendor, report)
     report.scale = scale
-    values = _without_empty_samples(to_log2(probes.values, scale, options.invert, report.notes), report)
+    probes = replace(probes, values=to_log2(probes.values, scale, options.invert, report.notes))
+    probes = _without_empty_samples(probes, report).map_matrices(np.ascontiguousarray)
     coordinates = places.labels, places.chromosomes, places.starts, places.ends
-    return Profile(*coordinates, np.ascontiguousarray(values), probes.weights, probes.names, report), n_repeats
+    return Profile(*coordinates, probes.values, probes.weights, probes.names, report, probes.signals), n_repeats
 
 
-def checked_weights(weights: Floats, column: str, complain: Complaint, notes: list[str]) -> Floats | None:
-    if (wrong := (weights < 0) | np.isinf(weights)).any():
+def checked_weights(
+    weights: Floats, column: str, complain: Complaint, notes: list[str], owners: Codes | None = None
+) -> Floats | None:
+    """In a long table, `owners` gives each row's sample, and no sample's weights depend on another's."""
+    if (wrong := (weights < 0) | (weights > LARGEST_NUMBER)).any():
         row = int(np.argmax(wrong))
-        raise complain(row, column, f"{weights[row]:g} is no weight, which must be finite and not negative", None)
-    if not (weights > 0).any():
+        raise complain(row, column, f"{weights[row]:g} is no weight, which must be from 0 to {LARGEST_NUMBER:g}", None)
+    if (weights > 0).all():
+        return weights
+    owners = np.zeros(len(weights), dtype=np.int32) if owners is None else owners
+    is_read = owners >= 0
+    is_weighted = np.isin(owners, owners[is_read & (weights > 0)])
+    if not is_weighted.any():
         notes.append("No weight is above 0, so the weights were not used.")
         return None
-    if (missing := np.isnan(weights)).any():
-        notes.append(f"{np.count_nonzero(missing):,} missing weights were set to the median weight.")
-        return np.where(missing, np.median(weights[~missing]), weights)
+    if n_unweighted := len(np.unique(owners[is_read & ~is_weighted])):
+        notes.append(f"No weight is above 0 in {n_unweighted:,} of the samples, so their weights were not used.")
+    weights = np.where(is_weighted, weights, 1.0)
+    if n_missing := np.count_nonzero(np.isnan(weights)):
+        notes.append(f"{n_missing:,} missing weights were set to the median weight.")
+        rows, weight = pl.DataFrame({"weight": weights, "owner": owners}, nan_to_null=True), pl.col("weight")
+        return rows.select(weight.fill_null(weight.median().over("owner"))).to_series().to_numpy(writable=True)
     return weights
 
 
@@ -125,12 +139,12 @@ def _without_empty_chromosomes(places: Coordinates) -> Coordinates:
     )
 
 
-def _without_empty_samples(values: Floats, report: InputReport) -> Floats:
-    empty = np.isnan(np.fmax.reduce(values, axis=1))
+def _without_empty_samples(probes: Probes, report: InputReport) -> Probes:
+    empty = np.isnan(np.fmax.reduce(probes.values, axis=1))
     if empty.all():
         raise InputError("The input has no usable values.")
     if not empty.any():
-        return values
+        return probes
     report.notes.append(
         f"Samples without any value were left out: {listed(np.array(report.samples, dtype=object)[empty])}."
     )
@@ -139,4 +153,4 @@ def _without_empty_samples(values: Floats, report: InputReport) -> Floats:
             name for name, left_out in zip(report.value_columns, empty, strict=True) if not left_out
         ]
     report.samples = [name for name, left_out in zip(report.samples, empty, strict=True) if not left_out]
-    return np.compress(~empty, values, axis=0)
+    return probes.of_samples(~empty)

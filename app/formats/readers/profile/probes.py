@@ -1,7 +1,7 @@
 """Rows on their way to a profile: gathered by sample, and put in an order that does not depend on the input's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import call
 from typing import Any
 
@@ -19,13 +19,17 @@ _FEW_RUNS = 30
 
 @dataclass(frozen=True)
 class Probes:
-    """`values` has a row for each sample, unless the table is long: then it has one, and `owners` gives the samples."""
+    """`values` has a row for each sample, unless the table is long: then it has one, and `owners` gives the samples.
+
+    Each of `signals` has the shape of `values`. So has `weights`, unless it is flat, with a weight for each probe.
+    """
 
     places: Coordinates
     values: Floats
     names: pl.Series | None = None
     weights: Floats | None = None
     owners: Codes | None = None
+    signals: dict[str, Floats] = field(default_factory=dict)
 
     def take(self, rows: Flags | Integers, places: Coordinates | None = None) -> "Probes":
         """`places` are those of the rows, if they are known already."""
@@ -36,13 +40,27 @@ class Probes:
             # Gathering from one chunk is ten times as fast as from the parser's many.
             return self.names.filter(pl.Series(rows)) if rows.dtype == np.bool_ else self.names.rechunk().gather(rows)
 
-        def take_values() -> Floats:
-            return self.values[0][rows][None] if len(self.values) == 1 else np.stack([row[rows] for row in self.values])
+        def take_columns(matrix: Floats) -> Floats:
+            return matrix[0][rows][None] if len(matrix) == 1 else np.stack([row[rows] for row in matrix])
 
-        steps: list[Callable[[], Any]] = [take_names, take_values, lambda: places or self.places.take(rows)]
-        names, values, taken_places = map_in_threads(call, steps, None if len(rows) > LONG_COLUMN else 1)
-        weights = None if self.weights is None else self.weights[rows]
-        return Probes(taken_places, values, names, weights, None if self.owners is None else self.owners[rows])
+        steps: list[Callable[[], Any]] = [
+            take_names,
+            lambda: self.map_matrices(take_columns),
+            lambda: places or self.places.take(rows),
+        ]
+        names, taken, taken_places = map_in_threads(call, steps, None if len(rows) > LONG_COLUMN else 1)
+        weights = self.weights[rows] if self.weights is not None and self.weights.ndim == 1 else taken.weights
+        owners = None if self.owners is None else self.owners[rows]
+        return Probes(taken_places, taken.values, names, weights, owners, taken.signals)
+
+    def map_matrices(self, change: Callable[[Floats], Floats]) -> "Probes":
+        """Makes one change to all that has the shape of `values`, so that they stay in step."""
+        weights = change(self.weights) if self.weights is not None and self.weights.ndim == 2 else self.weights
+        signals = {name: change(matrix) for name, matrix in self.signals.items()}
+        return replace(self, values=change(self.values), weights=weights, signals=signals)
+
+    def of_samples(self, samples: Flags | list[int]) -> "Probes":
+        return self.map_matrices(lambda matrix: matrix[samples])
 
     def are_empty(self) -> Flags:
         return np.asarray(np.isnan(self.values).all(axis=0))
@@ -60,12 +78,20 @@ class Probes:
         }
         return pl.DataFrame({role: column for role, column in columns.items() if column is not None})
 
+    def measurements(self) -> list[pl.Series]:
+        """What orders the repeats of a probe."""
+        matrices = [self.values, *([] if self.weights is None else [self.weights]), *self.signals.values()]
+        rows = (row for matrix in matrices for row in np.atleast_2d(matrix))
+        return [pl.Series(str(at), row) for at, row in enumerate(rows)]
+
 
 def widen(probes: Probes, keep: Flags, n_samples: int) -> Probes:
     """From a long table, with a row for each sample and probe, to a row of values for each sample.
 
     `keep` marks the rows to use, with a value or without.
     """
+    if probes.weights is not None:
+        probes = replace(probes, weights=np.atleast_2d(probes.weights))
     probes = probes.where(keep)
     assert probes.owners is not None
     if (probes.owners[1:] < probes.owners[:-1]).any():
@@ -109,15 +135,16 @@ def _as_blocks(probes: Probes, n_samples: int) -> Probes | None:
         return None
     if has_repeats(first.hash_rows()):
         return None
-    values = probes.values.reshape(n_samples, size)
-    return Probes(probes.places.take(slice(size)), values, None if probes.names is None else first["name"])
+    wide = probes.map_matrices(lambda long: long.reshape(n_samples, size))
+    names = None if probes.names is None else first["name"]
+    return replace(wide, places=probes.places.take(slice(size)), names=names, owners=None)
 
 
 def _as_union(probes: Probes, n_samples: int) -> Probes:
     """Nothing pairs one sample's repeats of a probe with another's, so they are paired in the order of their values."""
     assert probes.owners is not None
     identities = probes.identities()
-    rows = identities.with_columns(owner=probes.owners, value=probes.values[0])
+    rows = identities.with_columns(owner=probes.owners).hstack(probes.measurements())
     order = rows.select(pl.arg_sort_by(rows.columns)).to_series().to_numpy()
     differs = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
     starts_probe = identities.rechunk()[order].select(differs).to_series().to_numpy()
@@ -126,10 +153,16 @@ def _as_union(probes: Probes, n_samples: int) -> Probes:
     n_copies = np.maximum.reduceat(repeats, np.flatnonzero(starts_probe)) + 1
     n_probes = int(n_copies.sum())
     limits.check_limit(n_samples * n_probes, limits.MAX_VALUES, "values, counting each sample's missing probes")
-    values = np.full((n_samples, n_probes), np.nan)
     first_copies = np.cumsum(n_copies) - n_copies
-    values[owners, first_copies[np.cumsum(starts_probe) - 1] + repeats] = probes.values[0][order]
-    return replace(probes.take(np.repeat(order[starts_probe], n_copies)), values=values, owners=None)
+    columns = first_copies[np.cumsum(starts_probe) - 1] + repeats
+
+    def spread(long: Floats) -> Floats:
+        matrix = np.full((n_samples, n_probes), np.nan)
+        matrix[owners, columns] = long[0][order]
+        return matrix
+
+    union = probes.take(np.repeat(order[starts_probe], n_copies))
+    return replace(probes.map_matrices(spread), places=union.places, names=union.names, owners=None)
 
 
 def _sort(keys: Integers) -> tuple[Integers, Integers]:
@@ -148,6 +181,5 @@ def _sort(keys: Integers) -> tuple[Integers, Integers]:
 
 
 def _order_of_ties(ties: Probes) -> Integers:
-    numbers = [*ties.values, *([] if ties.weights is None else [ties.weights])]
-    columns = ties.identities().hstack([pl.Series(str(at), row) for at, row in enumerate(numbers)])
+    columns = ties.identities().hstack(ties.measurements())
     return columns.select(pl.arg_sort_by(columns.columns)).to_series().to_numpy()

@@ -64,7 +64,7 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
         unusable |= mapped.unusable
 
     names = frame[plan.roles["probe"]] if "probe" in plan.roles else None
-    probes = Probes(places, values, names, _read_weights(table, frame, report), owners)
+    probes = Probes(places, values, names, _read_weights(table, frame, report, owners), owners)
     profile, n_repeats = assemble(probes, unusable, vendor, [table.keys[name] for name in columns], options, report)
     if 3 * n_repeats > len(profile.starts):
         if report.format == "wide table" and options.sample_column is None:
@@ -126,15 +126,11 @@ def _read_owners(cells: pl.Series, wanted: list[str] | None) -> tuple[list[str],
     return names, owners, {"no sample name": owners == -1, "another sample": owners == -2}
 
 
-def _read_weights(table: Table, frame: pl.DataFrame, report: InputReport) -> Floats | None:
+def _read_weights(table: Table, frame: pl.DataFrame, report: InputReport, owners: Codes | None) -> Floats | None:
     if "weight" not in report.columns:
         return None
-    if "sample" in report.columns and len(report.samples) > 1:
-        del report.columns["weight"]
-        report.notes.append("Weights that differ by sample are not used. To use them, read one sample with `samples`.")
-        return None
     column = report.columns["weight"]
-    return checked_weights(table.numbers([frame[column]])[0], column, table.complaint, report.notes)
+    return checked_weights(table.numbers([frame[column]])[0], column, table.complaint, report.notes, owners)
 
 
 def _note_unused_columns(table: Table, report: InputReport) -> None:

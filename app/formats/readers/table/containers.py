@@ -1,7 +1,7 @@
 """Whatever a table is stored in, turned into UTF-8 text, so that one parser serves them all."""
 
 import bz2
-import math
+import codecs
 import re
 import shutil
 import zipfile
@@ -20,8 +20,13 @@ _USUAL_PACKING = 20
 _CHUNK = 1 << 20
 _GzipError = cast(type[Exception], isal_zlib.error)
 _UNPACKING_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zlib.error, _GzipError, zipfile.BadZipFile)
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+# Java's encoded nulls and surrogate pairs. No table has them, and ftfy would copy the rest of the file for each.
+_JAVA_BYTES = (re.compile(rb"\xc0\x80"), re.compile(rb"\xed[\xa0-\xaf][\x80-\xbf]\xed[\xb0-\xbf]"))
+_NOT_TEXT = (
+    "The file is not text, a workbook or Parquet. "
+    "Export binary array files (CEL, CYCHP, IDAT, bigWig) as text with their own software."
+)
 
 
 def to_text(content: bytes, sheet: str | None) -> tuple[bytes, list[str]]:
@@ -89,16 +94,18 @@ def _binary_table_kind(content: bytes, allowed: int) -> str | None:
 
 
 def _as_utf8(content: bytes) -> bytes:
+    content = content.removeprefix(codecs.BOM_UTF8)
     if not content.isascii():
-        from charset_normalizer import from_bytes
+        from ftfy import guess_bytes
 
-        # A table has too few words to be judged as prose, so the first encoding that fits is taken.
-        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-        content = min(matches, key=lambda match: _ENCODINGS.index(match.encoding)).output()
+        if any(pattern.search(content) for pattern in _JAVA_BYTES):
+            raise InputError(_NOT_TEXT)
+        try:
+            # It goes by the bytes alone. Statistical detectors misread a table, which has too few words.
+            content = guess_bytes(content)[0].encode()
+        except UnicodeError as error:
+            raise InputError("The file's text is damaged or cut short.") from error
     start = content[:4096]
     if len(_CONTROL_BYTES.findall(start)) > 2 + len(start) // 100:
-        raise InputError(
-            "The file is not text, a workbook or Parquet. "
-            "Export binary array files (CEL, CYCHP, IDAT, bigWig) as text with their own software."
-        )
+        raise InputError(_NOT_TEXT)
     return content

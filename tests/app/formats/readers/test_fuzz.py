@@ -64,7 +64,7 @@ def check_profile(file, options, probe_map):
         read.chromosome_names
     )
     assert (np.lexsort((read.starts, read.chromosomes)) == np.arange(len(read.starts))).all()
-    assert read.weights is None or (read.weights >= 0).all()
+    assert read.weights is None or ((read.weights >= 0) | np.isnan(read.values)).all()
     read.report.model_dump_json()
 
 

@@ -59,11 +59,18 @@ def test_any_way_of_saving_gives_the_same_probes(way):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_names_survive_their_encoding(encoding):
-    content = CLEAN.replace("\tA\t", "\tMüller – µ\t").encode(encoding)
+@pytest.mark.parametrize("name", ["Müller – µ", "José", "Søren", "Martín", "5 µg"])
+def test_names_survive_their_encoding(encoding, name):
+    content = CLEAN.replace("\tA\t", f"\t{name}\t").encode(encoding)
     read = profile(content)
-    assert read.report.samples == ["Müller – µ", "B"]
+    assert read.report.samples == [name, "B"]
     assert read.report.sha256 == hashlib.sha256(content).hexdigest()
+
+
+def test_bytes_that_are_no_text_are_refused():
+    assert "cut short" in str(refusal(profile, CLEAN.encode("utf-16")[:-1]))
+    for odd in (b"\xc0\x80", b"\xed\xa0\x80\xed\xb0\x80"):
+        assert "not text" in str(refusal(profile, CLEAN.encode() + odd * 10))
 
 
 @pytest.mark.parametrize("name", ["=cmd()", "*", "^a.*$", "<img src=x>", "34529", "a\tb"])
