@@ -122,7 +122,9 @@ def load_track(service: Service, job: JobRow, row: int) -> ProbeTrack:
 
 
 def _load_coordinates(service: Service, job: JobRow) -> Profile:
-    return cast(Profile, inputs.load(service.engine, job.input_id, without=("values", "probe_names", "weights")))
+    return cast(
+        Profile, inputs.load(service.engine, job.input_id, without=("values", "probe_names", "weights", "signals"))
+    )
 
 
 class _Shift(BaseModel):
