@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from segfold.app.formats.writers.media import IMAGES
 from segfold.app.lazy import lazy
 from segfold.app.models.inputs import Profile, Source, ValueTable
-from segfold.app.models.options import Options
+from segfold.app.models.options import Kind, Options
 from segfold.app.models.results import Result
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ class Export(Generic[DataT, ResultT]):
     """One output format.
 
     `writer` names a function as "module:function", so that polars and matplotlib load only for the formats that need
-    them. It takes the result, a way to load the input if it `needs_input`, the file, and `keywords`.
+    them. It takes the result, a way to load the input if it `needs_input`, the file, and `keywords`. A format for
+    `one_sample` has no place for a sample's name, so a result with several needs `sample`.
     """
 
     label: str
@@ -37,13 +38,14 @@ class Export(Generic[DataT, ResultT]):
     writer: str
     needs_input: bool = False
     keywords: Mapping[str, str] = field(default_factory=dict)
+    one_sample: bool = False
 
     def write(self, result: ResultT, load_input: Callable[[], DataT], out: BinaryIO) -> None:
         arguments = (result, load_input, out) if self.needs_input else (result, out)
         lazy(self.writer)(*arguments, **self.keywords)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
     """A kind of job. Its module loads numpy, polars and the engine only when one of these functions is called.
 
@@ -52,6 +54,13 @@ class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
     """
 
     kind: str
+    label: str  # Its name on the page.
+    summary: str  # One sentence, for `--help` and the OpenAPI document.
+    command: str  # As in `segfold COMMAND` and `segfold submit COMMAND`.
+    example_arguments: str  # For the command's help.
+    path: str  # Where the API takes it.
+    example_request: Mapping[str, Any]
+    reads_as: Kind  # How `inspect` reads its files: as a profile, as p-values or as plain values.
     options: type[OptionsT]
     arrays: type[ArraysT]
     result: type[ResultT]
@@ -59,8 +68,16 @@ class Analysis(Generic[OptionsT, ArraysT, DataT, ResultT]):
     from_arrays: Callable[[ArraysT, OptionsT], DataT]
     check: Callable[[DataT, OptionsT], None]
     run: Callable[[DataT, OptionsT, Monitor], ResultT]
-    warm_up: Callable[[], None]
     exports: Mapping[str, Export[DataT, ResultT]]
+    default_format: str = "json"  # For standard output, or a file whose suffix names no format.
+    warm_up: Callable[[], None] = lambda: None
+    slow_to_load: bool = False  # Whether the command line should call `warm_up` while it reads the file.
+    headline: Callable[[ResultT], str] | None = None  # What the command line says beside a table or a plot.
+
+    @property
+    def takes_profiles(self) -> bool:
+        """Only a profile has samples to choose from, and can come with a probe map."""
+        return self.reads_as == "segmentation"
 
 
 JSON_EXPORT: Export[Any, Any] = Export(

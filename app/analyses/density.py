@@ -91,5 +91,21 @@ EXPORTS: dict[str, Export[ValueTable, Any]] = {
 
 
 DENSITY = Analysis(
-    "density", DensityOptions, ValueArrays, DensityResult, _read, _from_arrays, _check, _run, _warm_up, EXPORTS
+    kind="density",
+    label="Density",
+    summary="Estimate the density of a column of numbers.",
+    command="density",
+    example_arguments="lengths.txt -o density.png",
+    path="/v1/densities",
+    example_request={"values": [1.2, 1.9, 2.1, 2.3, 2.4, 2.8, 3.1, 3.3, 4.6, 5.9]},
+    reads_as="density",
+    options=DensityOptions,
+    arrays=ValueArrays,
+    result=DensityResult,
+    read=_read,
+    from_arrays=_from_arrays,
+    check=_check,
+    run=_run,
+    exports=EXPORTS,
+    warm_up=_warm_up,
 )

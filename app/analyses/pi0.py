@@ -102,6 +102,10 @@ def _id_column(columns: list[pl.Series]) -> str | None:
     return next((column.name for candidates in (named, words) for column in candidates), None)
 
 
+def _headline(result: Pi0Result) -> str:
+    return f"π₀ = {result.pi0:.4f}; {result.n_rejected:,} of {result.m:,} rejected at FDR {result.fdr_level:g}"
+
+
 def _warm_up() -> None:
     from segfold.core.monitor import Monitor
 
@@ -127,4 +131,23 @@ EXPORTS: dict[str, Export[ValueTable, Any]] = {
 }
 
 
-PI0 = Analysis("pi0", Pi0Options, PValueArrays, Pi0Result, _read, _from_arrays, _check, _run, _warm_up, EXPORTS)
+PI0 = Analysis(
+    kind="pi0",
+    label="π₀ and q-values",
+    summary="Estimate π₀ and q-values from a table of p-values.",
+    command="pi0",
+    example_arguments="deseq2.csv -o q-values.tsv",
+    path="/v1/pi0",
+    example_request={"p_values": [0.0001, 0.004, 0.03, 0.21, 0.38, 0.47, 0.62, 0.75, 0.84, 0.97]},
+    reads_as="pi0",
+    options=Pi0Options,
+    arrays=PValueArrays,
+    result=Pi0Result,
+    read=_read,
+    from_arrays=_from_arrays,
+    check=_check,
+    run=_run,
+    exports=EXPORTS,
+    warm_up=_warm_up,
+    headline=_headline,
+)

@@ -1,4 +1,4 @@
-"""Every kind of job, by name."""
+"""Every kind of job, by name. The command line, the API, the worker and the page offer what is listed here."""
 
 from typing import Any
 
@@ -9,4 +9,4 @@ from segfold.app.analyses.segmentation import SEGMENTATION
 
 AnyAnalysis = Analysis[Any, Any, Any, Any]
 
-ANALYSES: dict[str, AnyAnalysis] = {SEGMENTATION.kind: SEGMENTATION, PI0.kind: PI0, DENSITY.kind: DENSITY}
+ANALYSES: dict[str, AnyAnalysis] = {analysis.kind: analysis for analysis in (SEGMENTATION, PI0, DENSITY)}

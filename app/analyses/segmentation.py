@@ -29,10 +29,6 @@ if TYPE_CHECKING:
     from segfold.core.monitor import Monitor
 
 
-# These have no place for a sample's name, so a result with several samples needs `sample`.
-ONE_SAMPLE_FORMATS = frozenset({"bedgraph", "cns"})
-
-
 def _setting(name: str, description: str, **limits: Any) -> Any:
     """The default and the range are the engine's own."""
     limits |= dict(zip(("ge", "le"), RANGES.get(name, ()), strict=False))
@@ -122,8 +118,12 @@ EXPORTS: dict[str, Export[Profile, Any]] = {
         "segfold.app.formats.writers.segmentation.segment_tables:write_cbioportal",
     ),
     "bed": Export("BED of the calls", ".bed", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bed"),
-    "bedgraph": Export("bedGraph", ".bedgraph", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bedgraph"),
-    "cns": Export("CNVkit .cns", ".cns", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_cns"),
+    "bedgraph": Export(
+        "bedGraph", ".bedgraph", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bedgraph", one_sample=True
+    ),
+    "cns": Export(
+        "CNVkit .cns", ".cns", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_cns", one_sample=True
+    ),
     "vcf": Export("VCF of the calls", ".vcf", TEXT, "segfold.app.formats.writers.segmentation.vcf:write_vcf"),
     "tsv": Export(
         "Table of segments", ".tsv", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_segment_table"
@@ -141,14 +141,29 @@ EXPORTS: dict[str, Export[Profile, Any]] = {
 
 
 SEGMENTATION = Analysis(
-    "segmentation",
-    SegmentationOptions,
-    ProfileArrays,
-    SegmentationResult,
-    lazy("segfold.app.formats.readers.profile.read:read_profile"),
-    lazy("segfold.app.formats.readers.json_arrays:profile_from_arrays"),
-    _check,
-    segment_profile,
-    _warm_up,
-    EXPORTS,
+    kind="segmentation",
+    label="Segmentation",
+    summary="Find and call the segments of a copy-number profile.",
+    command="segment",
+    example_arguments="tumour.cnr -o tumour.seg --genome hg38",
+    path="/v1/segmentations",
+    example_request={
+        "values": [0.02, -0.05, 0.04, 0.01, -0.03, 0.61, 0.55, 0.58, 0.63, 0.57],
+        "chromosomes": ["8"] * 10,
+        "positions": list(range(127_000_000, 129_000_000, 200_000)),
+        "genome": "hg38",
+        "reference": "order-0412",
+    },
+    reads_as="segmentation",
+    options=SegmentationOptions,
+    arrays=ProfileArrays,
+    result=SegmentationResult,
+    read=lazy("segfold.app.formats.readers.profile.read:read_profile"),
+    from_arrays=lazy("segfold.app.formats.readers.json_arrays:profile_from_arrays"),
+    check=_check,
+    run=_run,
+    exports=EXPORTS,
+    default_format="seg",
+    warm_up=_warm_up,
+    slow_to_load=True,
 )

@@ -1,9 +1,6 @@
 """The routes, put together."""
 
-from pathlib import Path
-
 from fastapi import Depends, FastAPI
-from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
@@ -15,14 +12,12 @@ from segfold.app.api.long_polling import LongPoller
 from segfold.app.api.metrics import Metrics
 from segfold.app.api.middleware import RequestMiddleware
 from segfold.app.api.queue_limit import QueueLimit
-from segfold.app.api.routes import examples, health, jobs, probes, results, segments, submissions
+from segfold.app.api.routes import examples, health, jobs, page, probes, results, segments, submissions
 from segfold.app.jobs.service import Service
 from segfold.core import __version__
 
 # Every route of these needs a key, once one exists.
 ROUTERS = [each.router for each in (submissions, examples, jobs, results, probes, segments, health)]
-
-_PAGE = Path(__file__).parent.parent / "web"
 
 
 def create_app(service: Service) -> FastAPI:
@@ -44,11 +39,7 @@ def create_app(service: Service) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router, dependencies=checks, responses=openapi.problems(401, 403, 422, 429, 503))
     app.include_router(health.open_router)
-    app.mount("/static", StaticFiles(directory=_PAGE, check_dir=False))
-
-    @app.get("/", include_in_schema=False)
-    async def page() -> FileResponse:
-        return FileResponse(_PAGE / "index.html")
-
+    app.include_router(page.open_router)
+    app.mount("/static", StaticFiles(directory=page.FOLDER, check_dir=False))
     openapi.complete_document(app)
     return app

@@ -33,17 +33,6 @@ _PROBLEMS = {
     503: "The database is unavailable. See `Retry-After`.",
     507: "The disk is full.",
 }
-_EXAMPLES: dict[str, Schema] = {
-    "segmentation": {
-        "values": [0.02, -0.05, 0.04, 0.01, -0.03, 0.61, 0.55, 0.58, 0.63, 0.57],
-        "chromosomes": ["8"] * 10,
-        "positions": list(range(127_000_000, 129_000_000, 200_000)),
-        "genome": "hg38",
-        "reference": "order-0412",
-    },
-    "pi0": {"p_values": [0.0001, 0.004, 0.03, 0.21, 0.38, 0.47, 0.62, 0.75, 0.84, 0.97]},
-    "density": {"values": [1.2, 1.9, 2.1, 2.3, 2.4, 2.8, 3.1, 3.3, 4.6, 5.9]},
-}
 
 _CALLBACK: Schema = {
     "summary": "Sent to a job's `callback_url` when it ends, signed as in Standard Webhooks",
@@ -66,10 +55,9 @@ def problems(*statuses: int) -> dict[int | str, Schema]:
 
 
 def submission_body(analysis: AnyAnalysis) -> Schema:
-    name = analysis.kind.capitalize()
     content = {
-        "multipart/form-data": {"schema": _reference(f"{name}Upload")},
-        "application/json": {"schema": _reference(f"{name}Request"), "example": _EXAMPLES[analysis.kind]},
+        "multipart/form-data": {"schema": _reference(upload_schema(analysis))},
+        "application/json": {"schema": _reference(_request_schema(analysis)), "example": analysis.example_request},
     }
     return {"requestBody": {"required": True, "content": content}}
 
@@ -96,14 +84,23 @@ def complete_document(app: FastAPI) -> None:
     models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(Problem, "validation"), (JobEvent, "serialization")]
     models += [(analysis.result, "serialization") for analysis in ANALYSES.values()]
     schemas |= models_json_schema(models, ref_template=_REFERENCE)[1]["$defs"]
+    schemas["Job"]["properties"]["kind"]["enum"] = list(ANALYSES)
     schemas["InspectionUpload"] = _object(_FILES | _form_fields(InspectOptions), required=["file"])
     metadata = {"type": "string", "contentMediaType": "application/json", "description": "A JSON object, as text."}
-    for kind, analysis in ANALYSES.items():
+    for analysis in ANALYSES.values():
         form = _FILES | _form_fields(analysis.options) | _form_fields(Envelope) | {"metadata": metadata}
         flat = _fields(analysis.arrays) | _fields(analysis.options) | _fields(Envelope)
         data = analysis.arrays.model_json_schema()["required"]
-        schemas[f"{kind.capitalize()}Upload"] = _object(form)
-        schemas[f"{kind.capitalize()}Request"] = _object(flat, anyOf=[{"required": data}, {"required": ["from_job"]}])
+        schemas[upload_schema(analysis)] = _object(form)
+        schemas[_request_schema(analysis)] = _object(flat, anyOf=[{"required": data}, {"required": ["from_job"]}])
+
+
+def upload_schema(analysis: AnyAnalysis) -> str:
+    return f"{analysis.kind.capitalize()}Upload"
+
+
+def _request_schema(analysis: AnyAnalysis) -> str:
+    return f"{analysis.kind.capitalize()}Request"
 
 
 def _reference(name: str) -> Schema:

@@ -14,11 +14,8 @@ import typer
 from segfold.app.cli.messages import report_failure
 from segfold.core import __version__
 
-# Each command's module and summary. Only the one asked for is imported, which keeps `--help` quick.
+# The module and summary of each command that is no analysis. Only the one asked for is imported.
 COMMANDS = {
-    "segment": ("segment", "Find and call the segments of a copy-number profile."),
-    "pi0": ("pi0", "Estimate π₀ and q-values from a table of p-values."),
-    "density": ("density", "Estimate the density of a column of numbers."),
     "inspect": ("inspect", "Show how a file would be read, without running anything."),
     "simulate": ("simulate", "Write an example input and its truth."),
     "serve": ("serve", "Serve the page and the API, with a worker inside."),
@@ -73,6 +70,8 @@ def _command_name(arguments: list[str]) -> str | None:
 def _application(asked_for: str | None) -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_segfold)
+    if asked_for not in COMMANDS:
+        _add_analyses(app, asked_for)
     for name, (module, summary) in COMMANDS.items():
         command = resolve_name(f"{__name__}.commands.{module}:{name}") if name == asked_for else lambda: None
         if isinstance(command, typer.Typer):
@@ -80,6 +79,15 @@ def _application(asked_for: str | None) -> typer.Typer:
         else:
             app.command(name, help=summary, epilog=command.__doc__)(command)
     return app
+
+
+def _add_analyses(app: typer.Typer, asked_for: str | None) -> None:
+    from segfold.app.analyses.registry import ANALYSES
+    from segfold.app.cli.commands.analyse import command_for
+
+    for analysis in ANALYSES.values():
+        command = command_for(analysis) if analysis.command == asked_for else lambda: None
+        app.command(analysis.command, help=analysis.summary, epilog=command.__doc__)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,7 +1,7 @@
 """Command-line flags made from the options' models, so that each option is declared once."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -17,14 +17,19 @@ Model = TypeVar("Model", bound=BaseModel)
 _PLACEHOLDERS = {int: "INTEGER", float: "NUMBER"}
 
 
-def with_flags(model: type[BaseModel]) -> Callable[[Command], Command]:
-    """Give a command that ends in `**flags` one flag for each of the model's fields."""
+def with_flags(model: type[BaseModel], without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command that ends in `**flags` one flag for each of the model's fields.
+
+    Those of its own parameters that are named in `without` get no flag, and keep their defaults.
+    """
 
     OPTION_NAMES.update(model.model_fields)
 
     def decorate(command: Command) -> Command:
         signature = inspect.signature(command)
-        own = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+        own = [
+            each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD and each.name not in without
+        ]
         added = [_parameter(name, field) for name, field in model.model_fields.items()]
         command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
         return command

@@ -11,6 +11,7 @@ import typer
 from segfold.core.errors import InputError
 
 if TYPE_CHECKING:
+    from segfold.app.analyses.registry import AnyAnalysis
     from segfold.app.models.results import Result
     from segfold.core.segmentation.results import Segmentation
 
@@ -43,16 +44,14 @@ def warn(message: str) -> None:
     say(f"warning: {spell_flags(message)}")
 
 
-def comment_on(result: Result, format_name: str) -> None:
-    """Say what the output has no place for: how the input was taken, outliers, warnings, and π₀ beside q-values."""
-    from segfold.app.models.results import Pi0Findings
-
+def comment_on(analysis: AnyAnalysis, result: Result, format_name: str) -> None:
+    """Say what the output has no place for: how the input was taken, outliers, warnings, and the headline."""
     for note in result.input.notes:
         say(f"note: {spell_flags(note)}")
     for reason, count in result.input.dropped.items():
         say(f"note: {count:,} of {result.input.n_rows:,} rows left out: {reason}")
-    if isinstance(result, Pi0Findings) and (format_name != "json" or sys.stderr.isatty()):
-        say(f"π₀ = {result.pi0:.4f}; {result.n_rejected:,} of {result.m:,} rejected at FDR {result.fdr_level:g}")
+    if analysis.headline and (format_name != "json" or sys.stderr.isatty()):
+        say(analysis.headline(result))
     _note_outliers(getattr(result, "samples", []))
     for warning in getattr(result, "warnings", []):
         warn(warning)

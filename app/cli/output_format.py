@@ -10,13 +10,11 @@ from segfold.app.analyses.analysis import Analysis
 from segfold.app.cli.files import STANDARD_STREAM
 from segfold.app.cli.messages import UsageError
 
-# What goes to standard output, or to a file whose suffix names no format.
-_DEFAULT_FORMATS = {"segmentation": "seg", "pi0": "json", "density": "json"}
 _SUFFIXES_THAT_SAY_NOTHING = ("", ".txt", ".out")
 
 
 def format_option(analysis: Analysis[Any, Any, Any, Any]) -> Any:
-    exports, default = analysis.exports, _DEFAULT_FORMATS[analysis.kind]
+    exports, default = analysis.exports, analysis.default_format
     description = f"One of {', '.join(exports)}. By default it follows the output's suffix, or else is {default}."
     return typer.Option("--format", "-f", metavar="FORMAT", help=description)
 
@@ -30,7 +28,7 @@ def choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, out
     elif fitting:
         name = max(fitting, key=lambda each: len(exports[each].suffix))
     elif output.suffix.lower() in _SUFFIXES_THAT_SAY_NOTHING:
-        name = _DEFAULT_FORMATS[analysis.kind]
+        name = analysis.default_format
     else:
         raise UsageError(f"No format ends in {output.suffix}. Give --format, one of {', '.join(exports)}.")
     if name not in exports:

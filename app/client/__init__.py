@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self, TypeVar
 from urllib.parse import quote
 
+from segfold.app.analyses.registry import ANALYSES
 from segfold.app.atomic_write import replacing
 from segfold.app.client.transport import ClientError, ServerError, Transport
 from segfold.app.models.inputs import Source
-from segfold.app.models.jobs import SUBMISSION_PATHS, Job, JobPage, SegmentPage, StoredSegment
-from segfold.app.models.options import Kind, Options
+from segfold.app.models.jobs import Job, JobPage, SegmentPage, StoredSegment
+from segfold.app.models.options import Options
 from segfold.app.models.results import Result
 
 __all__ = ["Client", "ClientError", "JobFailed", "ServerError"]
@@ -63,7 +64,7 @@ class Client:
 
     def submit(
         self,
-        kind: Kind,
+        kind: str,
         file: File,
         options: Options | Mapping[str, Any] | None = None,
         *,
@@ -81,7 +82,7 @@ class Client:
         return self._transport.document(
             Job,
             "POST",
-            SUBMISSION_PATHS[kind],
+            ANALYSES[kind].path,
             data=_present(fields),
             files={name: _upload(each) for name, each in _present(files).items()},
             headers={"Idempotency-Key": idempotency_key or str(uuid.uuid4())},

@@ -6,11 +6,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from segfold.app.models.input_report import Document
-from segfold.app.models.options import Kind
 from segfold.core.segmentation.results import Call
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
-SUBMISSION_PATHS: dict[str, str] = {"segmentation": "/v1/segmentations", "pi0": "/v1/pi0", "density": "/v1/densities"}
 
 
 class JobInput(Document):
@@ -35,7 +33,7 @@ class Links(Document):
 
 class Job(Document):
     id: str = Field(examples=["5f0c1d7e9a3b4c6d8e2f1a0b9c8d7e6f"])
-    kind: Kind
+    kind: str
     status: Status
     progress: float = Field(ge=0, le=1)
     error: str | None = Field(description="Why the job failed.")

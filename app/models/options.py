@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Scale = Literal["log2", "log10", "ln", "ratio", "copy_number"]
 Separator = Literal["tab", "comma", "semicolon", "pipe", "space"]
+# The ways to read a file, each named for the first analysis that takes it.
 Kind = Literal["segmentation", "pi0", "density"]
 
 

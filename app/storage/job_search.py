@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, get_args
+from typing import Any
 
 import sqlalchemy as sa
 
-from segfold.app.models.options import Kind
 from segfold.app.storage.dialects import searching
 from segfold.app.storage.jobs import COLUMNS, STATUSES, JobRow
 from segfold.app.storage.labels import label
@@ -19,6 +18,7 @@ class JobFilter:
     """A job must match everything that is given. `labels` holds pairs such as ("sample", "GM05296")."""
 
     project: str
+    all_kinds: Sequence[str]
     statuses: Sequence[str] = ()
     kind: str | None = None
     labels: Sequence[tuple[str, str]] = ()
@@ -57,7 +57,7 @@ def _by_status_and_kind(query: sa.Select[*tuple[Any, ...]], wanted: JobFilter) -
     """The index is in order of time only within one status and kind, so each pair is a query of its own."""
     if not wanted.statuses and not wanted.kind:
         return [query]
-    statuses, kinds = set(wanted.statuses or STATUSES), [wanted.kind] if wanted.kind else get_args(Kind)
+    statuses, kinds = set(wanted.statuses or STATUSES), [wanted.kind] if wanted.kind else wanted.all_kinds
     if wanted.labels:
         return [query.where(jobs.c.status.in_(statuses), jobs.c.kind.in_(kinds))]
     return [query.where(jobs.c.status == status, jobs.c.kind == kind) for status in statuses for kind in kinds]

@@ -1,16 +1,16 @@
 """Finding, watching, cancelling and deleting jobs."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from segfold.app.analyses.registry import ANALYSES
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Paging, Project, ServiceDep, Wait
 from segfold.app.jobs.description import describe
 from segfold.app.models.jobs import Job, JobPage, Status
-from segfold.app.models.options import Kind
 from segfold.app.storage import jobs
 from segfold.app.storage.inputs import Gone
 from segfold.app.storage.job_search import JobFilter, find_jobs
@@ -38,7 +38,7 @@ Moment = Annotated[
 
 class JobQuery(Paging):
     status: list[Status] = Field(default=[], description="Repeat it for any of several.")
-    kind: Kind | None = None
+    kind: Literal[*ANALYSES] | None = None  # type: ignore[valid-type]
     sample: str | None = Field(default=None, description="A sample's whole name.")
     reference: str | None = Field(default=None, description="The whole reference.")
     metadata: list[Annotated[str, Field(pattern=":")]] = Field(
@@ -59,7 +59,9 @@ def list_jobs(query: Annotated[JobQuery, Query()], project: Project, service: Se
     # The label that is likely to be rarest goes first, since it leads the search.
     named = [("reference", query.reference), ("sample", query.sample), *(("metadata", item) for item in query.metadata)]
     labels = [(name, value) for name, value in named if value is not None]
-    wanted = JobFilter(project, query.status, query.kind, labels, query.q, query.created_after, query.created_before)
+    wanted = JobFilter(
+        project, list(ANALYSES), query.status, query.kind, labels, query.q, query.created_after, query.created_before
+    )
     before = None
     if query.cursor:
         microseconds, number = map(int, query.cursor.split("-"))

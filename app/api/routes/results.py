@@ -12,7 +12,6 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from segfold.app.analyses.registry import ANALYSES
-from segfold.app.analyses.segmentation import ONE_SAMPLE_FORMATS
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
 from segfold.app.formats.writers.segmentation.samples import choose_sample
@@ -84,10 +83,7 @@ async def get_result(job: OwnJob, context: ContextDep, query: Annotated[ResultQu
 @router.get("/v1/formats", summary="List the formats of each kind of result")
 async def list_formats() -> dict[str, list[Format]]:
     return {
-        kind: [
-            Format.model_validate(vars(export) | {"name": name, "one_sample": name in ONE_SAMPLE_FORMATS})
-            for name, export in analysis.exports.items()
-        ]
+        kind: [Format.model_validate(vars(export) | {"name": name}) for name, export in analysis.exports.items()]
         for kind, analysis in ANALYSES.items()
     }
 

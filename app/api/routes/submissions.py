@@ -17,19 +17,13 @@ from segfold.app.jobs.service import Service
 from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
 from segfold.app.models.input_report import Inspection
 from segfold.app.models.inputs import Source
-from segfold.app.models.jobs import SUBMISSION_PATHS, Job
+from segfold.app.models.jobs import Job
 from segfold.app.models.options import InspectOptions
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
 
 router = APIRouter(tags=["Submit"])
-
-_SUMMARIES = {
-    "segmentation": "Segment copy-number profiles",
-    "pi0": "Estimate π₀ and q-values",
-    "density": "Estimate a density",
-}
 
 IdempotencyKey = Annotated[
     str | None,
@@ -44,9 +38,9 @@ IdempotencyKey = Annotated[
 
 def _add_route(analysis: AnyAnalysis) -> None:
     @router.post(
-        SUBMISSION_PATHS[analysis.kind],
+        analysis.path,
         status_code=202,
-        summary=_SUMMARIES[analysis.kind],
+        summary=analysis.summary.removesuffix("."),
         name=f"submit_{analysis.kind}",
         openapi_extra=openapi.submission_body(analysis),
         responses={202: openapi.ACCEPTED, **openapi.problems(400, 404, 413, 415, 507)},

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from segfold.app.analyses.registry import ANALYSES
+from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
 from segfold.app.cli.files import (
     STANDARD_STREAM,
     InputFile,
@@ -27,7 +27,6 @@ from segfold.app.cli.progress import watch
 from segfold.app.client import DEFAULT_URL, Client, ClientError, ServerError
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.jobs import Job
-from segfold.app.models.options import Kind
 from segfold.core.errors import InputError
 
 Url = Annotated[str, typer.Option("--url", envvar="SEGFOLD_URL", metavar="URL", help="The server.")]
@@ -40,10 +39,8 @@ Timeout = Annotated[float | None, typer.Option(min=0, metavar="SECONDS", help="S
 submit = typer.Typer()
 
 
-def _add_command(name: str, kind: Kind) -> None:
-    analysis = ANALYSES[kind]
-
-    @submit.command(name, help=f"Do `segfold {name}` on a server.")
+def _add_command(analysis: AnyAnalysis) -> None:
+    @submit.command(analysis.command, help=f"Do `segfold {analysis.command}` on a server.")
     @with_flags(analysis.options)
     def command(
         file: InputFile,
@@ -72,7 +69,7 @@ def _add_command(name: str, kind: Kind) -> None:
             job = watch(
                 "Uploading",
                 lambda: client.submit(
-                    kind,
+                    analysis.kind,
                     source,
                     options,
                     probe_map=map_source,
@@ -89,9 +86,8 @@ def _add_command(name: str, kind: Kind) -> None:
                 print(job.id)
 
 
-_add_command("segment", "segmentation")
-_add_command("pi0", "pi0")
-_add_command("density", "density")
+for _analysis in ANALYSES.values():
+    _add_command(_analysis)
 
 
 @submit.command()
@@ -138,6 +134,7 @@ def _collect(
     seen = deque([job], maxlen=1)
     listener = seen.append if sys.stderr.isatty() else None
     watch("Waiting", lambda: client.wait(job.id, timeout=timeout, on_progress=listener), lambda: seen[0].progress)
-    result = choose_sample(client.result(job.id, ANALYSES[job.kind].result), sample)
+    analysis = ANALYSES[job.kind]
+    result = choose_sample(client.result(job.id, analysis.result), sample)
     write_output(output, "Downloading", lambda out: client.download(job.id, out, format_name, sample=sample))
-    comment_on(result, format_name)
+    comment_on(analysis, result, format_name)

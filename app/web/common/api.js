@@ -1,9 +1,9 @@
 // Requests to the server, with the key. A refusal is thrown as an Error that has the problem document's members.
 
+import { KINDS } from "./kinds.js";
 import { queryString } from "./router.js";
 import { replaceKey, storedKey } from "./key.js";
 
-const SUBMIT_PATHS = { segmentation: "/v1/segmentations", pi0: "/v1/pi0", density: "/v1/densities" };
 const fixedAnswers = new Map();
 
 export async function get(path, query = {}, signal) {
@@ -29,7 +29,7 @@ export async function post(path, fields = {}, settings = {}) {
 }
 
 export function submitJob(kind, fields, settings) {
-  return post(SUBMIT_PATHS[kind], fields, settings);
+  return post(KINDS[kind].path, fields, settings);
 }
 
 /** A plain link could not carry the key. */

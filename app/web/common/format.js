@@ -3,8 +3,6 @@
 const WHOLE = new Intl.NumberFormat("en");
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-export const KINDS = { segmentation: "Segmentation", pi0: "π₀ and q-values", density: "Density" };
-
 export const whole = (number) => WHOLE.format(number);
 export const percent = (share) => (share > 0 && share < 0.001 ? "< 0.1%" : `${(100 * share).toFixed(1)}%`);
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;

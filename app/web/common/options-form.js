@@ -1,5 +1,6 @@
 // A control and a line of help for each option in the OpenAPI document. The server checks the values.
 
+import { KINDS } from "./kinds.js";
 import { getOnce } from "./api.js";
 import { el, fill, prose, select } from "./dom.js";
 import { words } from "./format.js";
@@ -10,7 +11,7 @@ let lastId = 0;
 /** Lists of [name, schema]. Those that /v1/inspect also takes are about reading the file. */
 export async function optionSchemas(kind) {
   const { schemas } = (await getOnce("/openapi.json")).components;
-  const options = Object.entries(schemas[`${words(kind)}Upload`].properties).filter(
+  const options = Object.entries(schemas[KINDS[kind].schema].properties).filter(
     ([name, schema]) => schema.format !== "binary" && !FOR_PROGRAMS.includes(name),
   );
   const isForReading = ([name]) => name in schemas.InspectionUpload.properties;

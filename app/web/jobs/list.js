@@ -3,7 +3,8 @@
 import { addressOf } from "../common/router.js";
 import { get } from "../common/api.js";
 import { attempt, button, el, fill, prose, select } from "../common/dom.js";
-import { counted, KINDS, listed, moment, words } from "../common/format.js";
+import { counted, listed, moment, words } from "../common/format.js";
+import { KIND_CHOICES, kindLabel } from "../common/kinds.js";
 import { emptyRow, frame, pager } from "../common/table.js";
 import { askToDelete, cancelJob, isActive, jobName, statusBadge } from "./actions.js";
 
@@ -23,7 +24,7 @@ export function jobList(signal) {
   const [listProblem, actionProblem] = [el("div"), el("div")];
   const search = el("input", { type: "search", placeholder: "Search files, samples, references", maxlength: 500 });
   const status = select([["", "Any status"], ...STATUSES.map((name) => [name, words(name)])]);
-  const kind = select([["", "Any analysis"], ...Object.entries(KINDS)]);
+  const kind = select([["", "Any analysis"], ...KIND_CHOICES]);
   [search.ariaLabel, status.ariaLabel, kind.ariaLabel] = ["Search jobs", "Status", "Kind of analysis"];
   const pages = pager(changePage, ["Newer", "Older"]);
 
@@ -99,7 +100,7 @@ function jobRow(job, problemPlace, onChanged) {
   const row = el(
     "tr",
     el("td", el("a", { href: addressOf({ jobId: job.id }) }, name), el("small", about)),
-    el("td", KINDS[job.kind]),
+    el("td", kindLabel(job.kind)),
     status,
     el("td", moment(job.created_at)),
     el(

@@ -30,6 +30,7 @@ export async function showJob(main, job, address, signal) {
 function importView({ kind, input }, { sample, report }) {
   if (kind === "pi0") return import("../results/pi0.js");
   if (kind === "density") return import("../results/density.js");
+  if (kind !== "segmentation") return import("../results/plain.js");
   if (input.samples.length > 1 && sample == null) return import("../cohort/cohort.js");
   return report ? import("../segmentation/report.js") : import("../segmentation/sample.js");
 }

@@ -2,7 +2,8 @@
 
 import { getFile, getOnce } from "../common/api.js";
 import { attempt, button, card, el, facts, fill } from "../common/dom.js";
-import { KINDS, listed, moment } from "../common/format.js";
+import { listed, moment } from "../common/format.js";
+import { kindLabel } from "../common/kinds.js";
 import { readingFacts } from "../common/input-report.js";
 import { askToDelete, askToRunAgain, jobName } from "../jobs/actions.js";
 
@@ -12,7 +13,7 @@ export function resultHeader(job, { title = jobName(job), trail, actions } = {})
   document.title = `${title} · segfold`;
   const problem = el("div");
   const name = jobName(job);
-  const about = [KINDS[job.kind], title !== name && name, job.reference, job.input.genome, moment(job.created_at)];
+  const about = [kindLabel(job.kind), title !== name && name, job.reference, job.input.genome, moment(job.created_at)];
   return el(
     "header.result-head",
     el("div", trail, el("h1", title), el("p.muted", about.filter(Boolean).join(" · "))),

@@ -2,7 +2,8 @@
 
 import { post, submitJob } from "../common/api.js";
 import { button, el, fill, problemNote, select } from "../common/dom.js";
-import { bytes, KINDS } from "../common/format.js";
+import { bytes } from "../common/format.js";
+import { KIND_CHOICES, kindLabel, KINDS } from "../common/kinds.js";
 import { field, optionSchemas, optionsForm } from "../common/options-form.js";
 import { readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
@@ -28,7 +29,7 @@ export class FileCard {
   #outcome = el("div");
   #preview = el("div.preview");
   #options = el("div");
-  #kindMenu = select([["", "as detected"], ...Object.entries(KINDS)]);
+  #kindMenu = select([["", "as detected"], ...KIND_CHOICES]);
   #probeMap = el("input", { type: "file" });
   #corrections = el(
     "details",
@@ -61,7 +62,7 @@ export class FileCard {
       return await this.#send((fields, settings) => submitJob(this.kind, { ...fields, ...options }, settings));
     } catch (error) {
       if (error.name === "AbortError") return null;
-      this.#enter("ready", `Ready: ${KINDS[this.kind]}`);
+      this.#enter("ready", `Ready: ${kindLabel(this.kind)}`);
       if (Object.hasOwn(options, error.field)) throw error;
       this.#outcome.prepend(problemNote(error));
       return null;
@@ -78,10 +79,11 @@ export class FileCard {
       const kind = this.#kindMenu.value;
       const corrections = this.#forms.get(kind || this.kind)?.values();
       this.#fields = { ...corrections, file: this.#file, probe_map: this.#probeMap.files[0] };
-      const inspection = await this.#send((fields, settings) => post("/v1/inspect", { ...fields, kind }, settings));
+      const inspect = (fields, settings) => post("/v1/inspect", { ...fields, kind: KINDS[kind]?.readsAs }, settings);
+      const inspection = await this.#send(inspect);
       await this.#offerCorrections(inspection);
       fill(this.#outcome, readingFacts(inspection.input), readingNotes(inspection.input));
-      this.#enter("ready", `Ready: ${KINDS[this.kind]}`);
+      this.#enter("ready", `Ready: ${kindLabel(this.kind)}`);
     } catch (error) {
       if (error.name === "AbortError") return;
       const again = error.status !== 422 && error.status !== 413 && button("Try again", () => this.inspect());
@@ -115,7 +117,7 @@ export class FileCard {
 
   /** From an inspection or a refusal. Both have the table's first rows, if a table was found. */
   async #offerCorrections({ kind, column_names: names = [], preview = [], input, field: faulty }) {
-    this.kind = kind ?? (this.#kindMenu.value || this.kind);
+    this.kind = this.#kindMenu.value || (kind ?? this.kind);
     const { reading } = await optionSchemas(this.kind);
     if (!this.#forms.has(this.kind)) this.#forms.set(this.kind, optionsForm(reading));
     const form = this.#forms.get(this.kind);

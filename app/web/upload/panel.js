@@ -2,7 +2,8 @@
 
 import { addressOf } from "../common/router.js";
 import { attempt, el, form, setAvailable } from "../common/dom.js";
-import { counted, KINDS } from "../common/format.js";
+import { counted } from "../common/format.js";
+import { kindLabel, KINDS } from "../common/kinds.js";
 import { optionSchemas, optionsForm } from "../common/options-form.js";
 import { dropZone } from "./drop-zone.js";
 import { FileCard } from "./file-card.js";
@@ -85,7 +86,7 @@ export function uploadPanel() {
 /** The options that all the chosen files of one kind share. */
 function optionsFold(kind) {
   let options;
-  const summary = el("summary", `Options: ${KINDS[kind]}`);
+  const summary = el("summary", `Options: ${kindLabel(kind)}`);
   const place = el("div");
   const build = async () => {
     const { analysis } = await optionSchemas(kind);

@@ -20,7 +20,7 @@ def read_tsv(path):
     return pl.read_csv(path, separator="\t", schema_overrides={"chromosome": pl.String})
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [*COMMAND_OF.values(), *COMMANDS])
 def test_every_command_has_help_and_is_documented(segfold, name, pytestconfig):
     assert f"  {name} " in segfold("--help").stdout.decode()
     assert segfold(name, "--help").stdout.startswith(f"Usage: segfold {name}".encode())

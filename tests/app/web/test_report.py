@@ -26,7 +26,7 @@ def test_the_report_has_the_plot_the_calls_and_their_origin(page, tumour_job):
 
 
 def test_the_calls_have_the_same_colours_as_in_the_exported_plot(server):
-    styles = server.http.get("/static/styles/base.css").text
+    styles = server.http.get("/generated/calls.css").text
     assert [call for call, colour in CALL_COLOURS.items() if f"--{call}: {colour};" not in styles] == []
 
 

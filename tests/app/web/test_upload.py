@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.app.web.browser import shows_colour
 from tests.app.web.examples import as_file, button, choose_files, download, expect_plot, figure, rows, tumour
+from tests.support import toy_kind
+from tests.support.processes import Lab
 
 
 def test_from_a_file_to_the_plot_to_a_download(page, server):
@@ -90,6 +92,20 @@ def test_a_correction_is_shown_and_reaches_the_job(page):
     button(page, "Run").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("T1")
     expect(page.locator(".settings strong")).to_have_text(["genome=hg38", "samples=T1", "scale=log10"])
+
+
+def test_a_newly_registered_kind_can_be_chosen_run_and_downloaded(page, tmp_path):
+    with Lab(tmp_path, command=toy_kind.COMMAND) as lab:
+        page.goto(lab.serve().url)
+        choose_files(page, as_file(b"length\n1\n2\n4\n"))
+        expect(page.locator(".file-status")).to_have_text("Ready: Density")
+        page.get_by_text("Correct how it is read").click()
+        page.get_by_label("Analysis", exact=True).select_option(label="Grand total")
+        page.get_by_text("Options: Grand total").click()
+        page.get_by_label("Times").fill("2")
+        button(page, "Run").click()
+        assert download(page, "The number").path().read_text() == "14\n"
+        page.goto("about:blank")
 
 
 def test_a_profile_without_coordinates_takes_a_probe_map(page):

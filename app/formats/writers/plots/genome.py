@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from segfold.app.formats.writers.plots.figures import DPI, caption, saved_figure
 from segfold.app.formats.writers.plots.thinning import thin
-from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, is_altered
+from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, SEGMENT_COLOURS, is_altered
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.arrays import Floats
@@ -26,7 +26,6 @@ _COLUMNS = int(_WIDTH * DPI) // 2
 _CHARACTERS_ACROSS = 170
 _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
-_COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
 # White would pass for neutral.
 _MAP_COLOURS = CALL_COLOURS | {"not_called": "#d9d9d9"}
 # Bins without coverage lie at -20 and below. Scaling to them would flatten everything else.
@@ -57,7 +56,7 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
             shown.add("not_called")
         keys = [
             Line2D([], [], color=colour, linewidth=3, label=call.replace("_", " "))
-            for call, colour in (_COLOURS if as_panels else _MAP_COLOURS).items()
+            for call, colour in (SEGMENT_COLOURS if as_panels else _MAP_COLOURS).items()
             if call in shown
         ]
         figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
@@ -126,7 +125,7 @@ def _draw_sample(axes: Axes, genome: _GenomeAxis, sample: Segmentation, places: 
     axes.axhline(0, color="#666666", linewidth=0.5)
     starts, ends = genome.spans(sample.segments)
     calls = np.array([segment.call for segment in sample.segments])
-    for call, colour in reversed(_COLOURS.items()):
+    for call, colour in reversed(SEGMENT_COLOURS.items()):
         chosen = calls == call
         levels = means[chosen].clip(low, high)
         axes.hlines(levels, starts[chosen], ends[chosen], colors=colour, linewidth=2, zorder=3)

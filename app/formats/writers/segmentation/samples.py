@@ -13,6 +13,7 @@ ResultT = TypeVar("ResultT", bound=Result)
 
 # Blue and vermilion stay apart in every common kind of colour blindness.
 CALL_COLOURS = {"deep_loss": "#08306b", "loss": "#0072b2", "gain": "#d55e00", "amplification": "#8b1a00"}
+SEGMENT_COLOURS = CALL_COLOURS | {"neutral": "#222222", "not_called": "#8064a2"}
 
 
 def choose_sample(result: ResultT, name: str | None) -> ResultT:

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
 
-from segfold.app.analyses.segmentation import EXPORTS, ONE_SAMPLE_FORMATS
+from segfold.app.analyses.segmentation import EXPORTS
 from segfold.app.formats.writers.segmentation import probe_table, vcf
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.results import Result
@@ -141,7 +141,7 @@ def test_an_unknown_build_is_not_passed_off_as_a_name(name):
     assert b"unknown" not in export(name, *example({"s": MANY_CALLS}, genome="unknown"))
 
 
-@pytest.mark.parametrize("name", sorted(ONE_SAMPLE_FORMATS))
+@pytest.mark.parametrize("name", [name for name, each in EXPORTS.items() if each.one_sample])
 def test_one_sample_formats_never_mix_samples(name):
     out = io.BytesIO()
     with pytest.raises(InputError, match="'first', 'second'") as refusal:

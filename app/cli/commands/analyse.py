@@ -1,0 +1,69 @@
+"""`segfold segment`, `pi0` and the other analyses: from file to file in this process, with no server or database."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+from segfold.app.analyses.compile_notice import announcing_compilation
+from segfold.app.analyses.registry import AnyAnalysis
+from segfold.app.cli.files import (
+    STANDARD_STREAM,
+    InputFile,
+    OutputFile,
+    ProbeMap,
+    Sample,
+    check_output,
+    read_source,
+    write_output,
+)
+from segfold.app.cli.flags import parse_flags, with_flags
+from segfold.app.cli.messages import comment_on, say
+from segfold.app.cli.output_format import choose_format, format_option
+from segfold.app.cli.progress import in_background, watch
+from segfold.app.formats.writers.segmentation.samples import choose_sample
+from segfold.app.models.options import Options
+
+
+def command_for(analysis: AnyAnalysis) -> Callable[..., None]:
+    @with_flags(analysis.options, without=() if analysis.takes_profiles else ("sample", "probe_map"))
+    def command(
+        file: InputFile,
+        output: OutputFile = STANDARD_STREAM,
+        format_name: Annotated[str | None, format_option(analysis)] = None,
+        sample: Sample = None,
+        probe_map: ProbeMap = None,
+        **flags: Any,
+    ) -> None:
+        options = parse_flags(analysis.options, flags)
+        chosen_format = choose_format(analysis, format_name, output)
+        check_output(output, file, probe_map)
+        data, whole_result = _analyse(analysis, options, file, probe_map)
+        result = choose_sample(whole_result, sample)
+        write_output(output, "Writing", lambda out: analysis.exports[chosen_format].write(result, lambda: data, out))
+        comment_on(analysis, result, chosen_format)
+
+    command.__doc__ = f"Example: segfold {analysis.command} {analysis.example_arguments}"
+    return command
+
+
+def _analyse(analysis: AnyAnalysis, options: Options, file: Path, probe_map: Path | None) -> tuple[Any, Any]:
+    """The input as it was read, and the result."""
+    from segfold.core.monitor import Monitor
+
+    with ExitStack() as whole_run:
+
+        def load_engine() -> None:
+            if analysis.slow_to_load:
+                whole_run.enter_context(announcing_compilation(say))
+                analysis.warm_up()
+
+        # polars reads without the GIL, so a large file leaves time for the engine to load.
+        engine = in_background(load_engine)
+        data = watch(
+            "Reading", lambda: analysis.read(read_source(file), options, read_source(probe_map) if probe_map else None)
+        )
+        analysis.check(data, options)
+        watch("Loading the engine", engine.result)
+        monitor = Monitor()
+        return data, watch("Computing", lambda: analysis.run(data, options, monitor), lambda: monitor.progress)
