@@ -44,9 +44,13 @@ def main() -> NoReturn:
         status = run(arguments)
     except SystemExit as stop:
         status = int(stop.code or 0)
-    # Clean up, but neither wait for abandoned work nor spend time taking the interpreter apart.
-    atexit._run_exitfuncs()
-    os._exit(status)
+    if status:
+        # Work may have been abandoned in a thread. A usual exit would wait for it, so Ctrl-C would seem not to work.
+        atexit._run_exitfuncs()
+        os._exit(status)
+    # Or the last collection takes 0.3 s of a run of 1.3 s on 60,000 probes.
+    gc.freeze()
+    sys.exit()
 
 
 def run(arguments: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""What a plot along the genome asks for: where a typed region lies, and the probes in it."""
+"""What a plot along the genome asks for: its axis, where a typed region lies, the probes in it, and frequencies."""
 
 from typing import Annotated
 
@@ -7,13 +7,16 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
 from segfold.app.api import openapi
-from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
-from segfold.app.api.probe_cache import ProbeTrack, load_offsets, load_track
+from segfold.app.api.dependencies import Context, ContextDep, OwnJob, Parameters
+from segfold.app.api.probe_cache import GenomeOffsets, ProbeTrack, SampleCalls, load_calls, load_offsets, load_track
+from segfold.app.formats.writers.plots.scale import level_range
 from segfold.app.formats.writers.plots.thinning import thin
 from segfold.app.formats.writers.segmentation.samples import sample_index
 from segfold.app.storage.jobs import JobRow
 from segfold.core.arrays import Integers
+from segfold.core.cohort.frequencies import Frequency, call_frequencies
 from segfold.core.errors import InputError
+from segfold.core.genome.chromosomes import bare_name, chromosome_keys
 
 router = APIRouter(tags=["Results"])
 
@@ -54,6 +57,64 @@ class Probes(BaseModel):
     sample: str
     n_probes: int = Field(description="The probes with a value in the region, before thinning.")
     chromosomes: list[ChromosomeProbes]
+    levels: tuple[float, float] = Field(description="The lowest and highest log2 ratio for a plot to show.")
+
+
+class AxisChromosome(BaseModel):
+    name: str = Field(examples=["chr8"])
+    label: str = Field(examples=["8"])
+    is_sex_chromosome: bool
+    start: int = Field(description="Where its first probe starts.")
+    end: int = Field(description="Where its last probe ends.")
+    offset: float = Field(description="What is added to a position to give its place along the genome.")
+
+
+class Axis(BaseModel):
+    chromosomes: list[AxisChromosome]
+
+
+class Frequencies(BaseModel):
+    frequencies: list[Frequency]
+
+
+@router.get(
+    "/v1/jobs/{job_id}/axis",
+    summary="Get a segmentation's chromosomes, laid end to end for a plot",
+    responses=openapi.problems(404, 409),
+)
+async def get_axis(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Axis:
+    genome = await _offsets(context, job)
+    keys = chromosome_keys(genome.extents, job.input["genome"])
+    return Axis(
+        chromosomes=[
+            AxisChromosome(
+                name=name,
+                label=bare_name(name),
+                is_sex_chromosome=keys[name] in ("X", "Y"),
+                start=start,
+                end=end,
+                offset=genome.offsets[name],
+            )
+            for name, start, end in genome.extents.values()
+        ]
+    )
+
+
+@router.get(
+    "/v1/jobs/{job_id}/frequencies",
+    summary="Get how often each place is gained or lost in a segmentation's samples",
+    response_model=Frequencies,
+    responses=openapi.problems(404, 409),
+)
+async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Response:
+    """The shares are of the samples that were called at each place."""
+    genome = await _offsets(context, job)
+
+    def write() -> str:
+        samples = (sample.segments for sample in load_calls(context.service, job))
+        return Frequencies(frequencies=call_frequencies(samples, genome.extents.values())).model_dump_json()
+
+    return Response(await context.work(_bytes_of_a_sample(job), write), media_type="application/json")
 
 
 @router.get(
@@ -63,9 +124,8 @@ class Probes(BaseModel):
 )
 async def get_region(job: OwnJob, context: ContextDep, query: Annotated[RegionQuery, Query()]) -> Ends:
     """Its ends, under the input's own names for the chromosomes."""
-    _require_probes(job)
-    n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
-    first, last = await context.work(n_bytes, lambda: load_offsets(context.service, job).ends(query.region))
+    genome = await _offsets(context, job)
+    first, last = genome.ends(query.region)
     return Ends(
         start=Locus(chromosome=first.chromosome, position=first.start),
         end=Locus(chromosome=last.chromosome, position=last.end),
@@ -86,12 +146,18 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
 
     def write() -> str:
         track = load_track(context.service, job, row)
-        return _probes(track, samples[row], query).model_dump_json()
+        return _probes(track, samples[row], load_calls(context.service, job)[row], query).model_dump_json()
 
     # Only the first request for a sample is large work. A zoom must not wait behind other people's uploads.
     is_loaded = (job.id, row) in (load_track.cache or ())
     content = await context.work(0 if is_loaded else _bytes_of_a_sample(job), write)
     return Response(content, media_type="application/json")
+
+
+async def _offsets(context: Context, job: JobRow) -> GenomeOffsets:
+    _require_probes(job)
+    n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
+    return await context.work(n_bytes, lambda: load_offsets(context.service, job))
 
 
 def _bytes_of_a_sample(job: JobRow) -> int:
@@ -105,19 +171,23 @@ def _require_probes(job: JobRow) -> None:
         raise HTTPException(409, f"There is nothing to plot: the job's status is {job.status}.")
 
 
-def _probes(track: ProbeTrack, sample: str, query: ProbeQuery) -> Probes:
+def _probes(track: ProbeTrack, sample: str, calls: SampleCalls, query: ProbeQuery) -> Probes:
     inside = track.within(query.region)
     n_probes = inside.stop - inside.start
     if n_probes <= _UNTHINNED_PER_COLUMN * query.columns:
         kept, counts = np.arange(n_probes), np.ones(n_probes, np.int64)
     else:
         kept, counts = thin(track.places[inside], track.values[inside], query.columns)
-    return Probes(sample=sample, n_probes=n_probes, chromosomes=_by_chromosome(track, inside.start + kept, counts))
+    chromosomes = _by_chromosome(track, inside.start + kept, counts)
+    (low, high), offsets = track.genome.span(query.region), track.genome.offsets
+    shown = [each for each in calls.segments if low - each.end <= offsets[each.chromosome] <= high - each.start]
+    levels = level_range(shown, calls.qc.dlrs, {each.name: each.values for each in chromosomes}, n_probes)
+    return Probes(sample=sample, n_probes=n_probes, chromosomes=chromosomes, levels=levels)
 
 
 def _by_chromosome(track: ProbeTrack, kept: Integers, counts: Integers) -> list[ChromosomeProbes]:
     places, values = track.places[kept], track.values[kept].astype(np.float64).round(4)
-    offsets, chromosomes = track.genome.offsets, track.genome.chromosomes
+    offsets, chromosomes = track.genome.offsets, track.genome.extents
     stops = places.searchsorted([offsets[name] + whole.end for name, whole in chromosomes.items()], "right")
     return [
         ChromosomeProbes(

@@ -1,11 +1,12 @@
 // A segmentation of several samples.
 
 import { addressOf, readAddress } from "../common/router.js";
+import { get } from "../common/api.js";
 import { el, fill } from "../common/dom.js";
 import { counted, listed, percent, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/input-report.js";
 import { sortableTable } from "../common/table.js";
-import { Genome } from "../genome/genome.js";
+import { loadGenome } from "../genome/genome.js";
 import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
 import { callLegend, isAltered, isGain, isLoss, isUncalled, placedSegments } from "../segmentation/calls.js";
@@ -13,8 +14,12 @@ import { frequencyPlot } from "./frequency-plot.js";
 import { heatMap } from "./heat-map.js";
 import { QUALITY } from "../segmentation/quality.js";
 
-export function show(main, context) {
-  const { job, result } = context;
+export async function show(main, context) {
+  const { job, result, signal } = context;
+  const [genome, { frequencies }] = await Promise.all([
+    loadGenome(job, signal),
+    get(`${job.links.self}/frequencies`, {}, signal),
+  ]);
   const { samples } = result;
   const segments = samples.flatMap((sample) => sample.segments);
   const median = (value) => {
@@ -34,7 +39,7 @@ export function show(main, context) {
       { label: "Median altered", text: percent(median(({ qc }) => qc.fraction_altered)) },
       { label: "Median noise (DLRS)", text: median(({ qc }) => qc.dlrs).toFixed(3) },
     ]),
-    segments.length > 0 && plots(context),
+    segments.length > 0 && plots(context, genome, frequencies),
     sampleTable(job, samples),
     exportBar(job),
     provenance(job, result),
@@ -53,17 +58,14 @@ function warningsOf(samples) {
 /** A chromosome on which a sample has no values is not assessed either, and must not look neutral. */
 function rowOf(sample, genome) {
   const segments = placedSegments(sample, genome);
-  const measured = new Set(sample.chromosomes.map(({ name }) => name));
-  const unmeasured = genome.chromosomes.filter(({ name }) => !measured.has(name));
-  return { name: sample.name, segments, unassessed: [...segments.filter(isUncalled), ...unmeasured] };
+  return { name: sample.name, segments, unassessed: [...segments.filter(isUncalled), ...genome.missingFrom(sample)] };
 }
 
-function plots(context) {
+function plots(context, genome, steps) {
   const { result, address, signal } = context;
-  const genome = new Genome(result.samples);
   const rows = result.samples.map((sample) => rowOf(sample, genome));
   const viewport = new Viewport(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
-  const frequencies = frequencyPlot(viewport, rows, signal);
+  const frequencies = frequencyPlot(viewport, steps, rows.length, signal);
   const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
   const map = heatMap(viewport, rows, { onOpen, signal });
   const hasUnassessed = rows.some(({ unassessed }) => unassessed.length);

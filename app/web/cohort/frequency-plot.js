@@ -1,80 +1,59 @@
-// How many of several samples have gained or lost each place.
+// How often each place is gained or lost, among the samples that were called there.
 
 import { colour } from "../charts/canvas.js";
 import { el } from "../common/dom.js";
 import { counted, percent, whole } from "../common/format.js";
 import { overlap, prefixed } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
-import { CALL_COLOURS, isGain, isLoss } from "../segmentation/calls.js";
+import { CALL_COLOURS } from "../segmentation/calls.js";
 import { marginWidth, pixelsOf } from "./cohort-pixels.js";
 
-/** `rows` are those of the heat map. */
-export function frequencyPlot(viewport, rows, signal) {
-  const segments = rows.flatMap((row) => row.segments);
-  const [gains, losses] = [isGain, isLoss].map((isCounted) => depths(segments.filter(isCounted)));
-  const unassessed = depths(rows.flatMap((row) => row.unassessed));
-  const inView = (steps) => steps.filter((step) => overlap(step, viewport.view));
-  const reach = () => {
-    const deepest = inView([...gains, ...losses]).reduce((most, { depth }) => Math.max(most, depth), 1);
-    return Math.max(10, (108 * deepest) / rows.length);
-  };
+export function frequencyPlot(viewport, frequencies, nSamples, signal) {
+  const steps = frequencies.map((step) => ({ ...step, ...viewport.genome.spanOf(step) }));
+  const within = (span) => steps.filter((step) => overlap(step, span));
+  const reach = () =>
+    within(viewport.view).reduce((most, { gain, loss }) => Math.max(most, 108 * gain, 108 * loss), 10);
   return genomeTrack(viewport, {
-    label: "The share of samples with a gain, upwards, or a loss, downwards, along the genome",
+    label: "The share of the called samples with a gain, upwards, or a loss, downwards, along the genome",
     height: 210,
     signal,
     view: () => viewport.view,
     y: {
-      title: "Samples",
+      title: "Samples called",
       size: marginWidth() - 20,
       range: () => [-reach(), reach()],
       values: (plot, ticks) => ticks.map((tick) => `${Math.abs(tick)}%`),
     },
     paint(painter) {
-      const bar = (step, sign, shade) => {
+      const shown = within(viewport.view);
+      const bar = (step, top, bottom, shade) => {
         const [left, right] = pixelsOf(painter, step);
-        painter.box(left, painter.y((sign * 100 * step.depth) / rows.length), right, painter.y(0), shade);
+        painter.box(left, top, right, bottom, shade);
       };
       // Where no sample was assessed, an empty plot would say that none is altered.
-      for (const step of inView(unassessed).filter(({ depth }) => depth === rows.length)) {
-        const [left, right] = pixelsOf(painter, step);
-        painter.box(left, 0, right, painter.height, colour("unassessed"));
+      for (const step of shown) if (!step.n_called) bar(step, 0, painter.height, colour("unassessed"));
+      for (const step of shown) {
+        if (step.gain) bar(step, painter.y(100 * step.gain), painter.y(0), CALL_COLOURS.gain);
+        if (step.loss) bar(step, painter.y(-100 * step.loss), painter.y(0), CALL_COLOURS.loss);
       }
-      for (const step of inView(gains)) bar(step, 1, CALL_COLOURS.gain);
-      for (const step of inView(losses)) bar(step, -1, CALL_COLOURS.loss);
       painter.horizontal(painter.y(0), colour("zero"));
     },
     describe(place, level, basesPerPixel) {
-      const pixel = { low: place - basesPerPixel, high: place + basesPerPixel };
-      const deepest = (steps) => steps.reduce((most, step) => Math.max(most, overlap(step, pixel) * step.depth), 0);
-      const [gained, lost, unknown] = [gains, losses, unassessed].map(deepest);
-      const share = (label, depth) =>
-        el("div", `${label} in ${counted(depth, "sample")} (${percent(depth / rows.length)})`);
+      const near = within({ low: place - basesPerPixel, high: place + basesPerPixel });
+      if (!near.length) return null;
+      const highest = (value) => near.reduce((best, step) => (value(step) > value(best) ? step : best));
+      const [gained, lost] = [highest(({ gain }) => gain ?? -1), highest(({ loss }) => loss ?? -1)];
+      const nUncalled = nSamples - highest((step) => -step.n_called).n_called;
+      const line = (label, count, share) => el("div", `${label} in ${counted(count, "sample")} (${percent(share)})`);
       const { name, offset, start } = viewport.genome.at(place);
       const locus = `${prefixed(name)}:${whole(Math.max(Math.round(place - offset), start))}`;
       return [
         el("strong", locus),
-        share("Gained", gained),
-        share("Lost", lost),
-        unknown > 0 && share("Not called", unknown),
+        gained.n_called > 0 && line("Gained", gained.n_gained, gained.gain),
+        lost.n_called > 0 && line("Lost", lost.n_lost, lost.loss),
+        nUncalled > 0 && line("Not called", nUncalled, nUncalled / nSamples),
       ];
     },
     onClick: (place) => viewport.show(viewport.genome.at(place)),
   });
-}
-
-/** The spans over which the number of segments that cover a place is constant and not 0. */
-function depths(segments) {
-  const changes = segments
-    .flatMap(({ low, high }) => [
-      [low, 1],
-      [high + 1, -1],
-    ])
-    .sort(([a], [b]) => a - b);
-  const steps = [];
-  let depth = 0;
-  for (const [at, [place, change]] of changes.entries()) {
-    depth += change;
-    if (depth > 0 && changes[at + 1][0] > place) steps.push({ low: place, high: changes[at + 1][0] - 1, depth });
-  }
-  return steps;
 }

@@ -1,35 +1,32 @@
-// The chromosomes end to end, each from its first probe to its last. A place is a position plus an offset.
+// The chromosomes end to end, as the server lays them out. A place is a position plus an offset.
 // A span, such as a view, a chromosome or a placed segment, is { low, high }: its first and last place.
 
+import { get } from "../common/api.js";
 import { whole } from "../common/format.js";
 
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const bare = (name) => name.replace(/^chr(?=.)/i, "");
 
 /** A bare number before a position reads as part of it. */
 export const prefixed = (name) => (/^(\d+|[XY])$/.test(name) ? `chr${name}` : name);
 
-export class Genome {
-  #byName = new Map();
+export async function loadGenome(job, signal) {
+  return new Genome(await get(`${job.links.self}/axis`, {}, signal));
+}
 
-  constructor(samples) {
-    // A sample may lack a chromosome, so the order comes from the one that has the most.
-    for (const sample of samples.toSorted((a, b) => b.chromosomes.length - a.chromosomes.length)) {
-      for (const { name, start, end } of sample.chromosomes) {
-        const known = this.#byName.get(name) ?? { name, label: bare(name), start, end };
-        this.#byName.set(
-          name,
-          Object.assign(known, { start: Math.min(known.start, start), end: Math.max(known.end, end) }),
-        );
-      }
-    }
-    this.chromosomes = [...this.#byName.values()];
-    let next = 0;
-    for (const each of this.chromosomes) {
-      Object.assign(each, { offset: next - each.start, low: next, high: next + each.end - each.start });
-      next = each.high + 1;
-    }
-    this.whole = { low: 0, high: next - 1 };
+class Genome {
+  #byName;
+
+  constructor({ chromosomes }) {
+    const placed = (each) => ({ ...each, low: each.offset + each.start, high: each.offset + each.end });
+    this.chromosomes = chromosomes.map(placed);
+    this.#byName = new Map(this.chromosomes.map((each) => [each.name, each]));
+    this.whole = { low: this.chromosomes[0].low, high: this.chromosomes.at(-1).high };
+  }
+
+  /** The chromosomes on which a sample has no usable value. */
+  missingFrom(sample) {
+    const measured = new Set(sample.chromosomes.map(({ name }) => name));
+    return this.chromosomes.filter(({ name }) => !measured.has(name));
   }
 
   named(name) {
@@ -53,10 +50,7 @@ export class Genome {
 
   /** The span between two of the server's loci, as far as it has probes. */
   between(start, end) {
-    const [first, last] = [start, end].map(({ chromosome }) => {
-      if (!this.named(chromosome)) throw new Error(`No value on chromosome ${chromosome} was used.`);
-      return this.named(chromosome);
-    });
+    const [first, last] = [start, end].map(({ chromosome }) => this.named(chromosome));
     const low = clamp(first.offset + start.position, first.low, first.high + 1);
     const high = clamp(last.offset + end.position, last.low - 1, last.high);
     if (low <= high) return { low, high };

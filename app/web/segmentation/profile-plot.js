@@ -4,12 +4,9 @@ import { colour } from "../charts/canvas.js";
 import { signed } from "../common/format.js";
 import { clamp, overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
-import { CALL_COLOURS, describeSegment, isAltered, isUncalled, rankOf, segmentNear } from "./calls.js";
+import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
 import { EDGE, paintProbes } from "./probe-dots.js";
 
-// Bins without coverage lie at −20 and below. Scaling to them would flatten everything else.
-const FLOOR = -5;
-const FEW_PROBES = 3000;
 const LABEL_WIDTH = 54;
 const UNCONFIRMED = colour("unconfirmed");
 
@@ -59,24 +56,9 @@ export function profilePlot(viewport, sample, segments, { onPick, signal }) {
     set,
     show(view, probes) {
       const shown = segments.filter((segment) => overlap(segment, view));
-      set({ view, shown, probes: probes.chromosomes, levels: levelsOf(shown, probes, sample.qc.dlrs) });
+      set({ view, shown, probes: probes.chromosomes, levels: probes.levels });
     },
   };
-}
-
-/** Room for every segment and its noise; among few probes, for every probe. */
-function levelsOf(segments, probes, noise) {
-  const margin = Math.max(0.3, 3.5 * noise);
-  // Nor may a Y that is absent flatten the chromosomes that were called.
-  const called = new Set(segments.filter((each) => !isUncalled(each)).map(({ chromosome }) => chromosome));
-  const setsScale = (name) => called.has(name) || !called.size;
-  const means = segments.map(({ chromosome, mean }) => (setsScale(chromosome) ? mean : Math.max(mean, -1)));
-  const levels = means.flatMap((mean) => [mean - margin, mean + margin]);
-  const few = probes.n_probes <= FEW_PROBES ? probes.chromosomes.filter(({ name }) => setsScale(name)) : [];
-  levels.push(...few.flatMap(({ values }) => values.filter((level) => level > FLOOR).map((level) => 1.05 * level)));
-  const lowest = levels.reduce((a, b) => Math.min(a, b), -1);
-  const highest = levels.reduce((a, b) => Math.max(a, b), 1);
-  return [Math.max(FLOOR, lowest), highest];
 }
 
 /** A segment drawn at the edge must not be read as lying there. */

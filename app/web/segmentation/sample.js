@@ -2,9 +2,9 @@
 
 import { addressOf, readAddress } from "../common/router.js";
 import { el, fill } from "../common/dom.js";
-import { bases, counted, whole } from "../common/format.js";
+import { bases, counted, listed, whole } from "../common/format.js";
 import { notices, readingNotes } from "../common/input-report.js";
-import { around, Genome, lengthOf } from "../genome/genome.js";
+import { around, lengthOf, loadGenome, prefixed } from "../genome/genome.js";
 import { allProbes, probesIn } from "../genome/probes.js";
 import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
@@ -17,8 +17,9 @@ import { segmentTable } from "./segment-table.js";
 
 const FLANKING_PROBES = 25;
 
-export function show(main, context) {
-  const { job, result, sample } = context;
+export async function show(main, context) {
+  const { job, result, sample, signal } = context;
+  const genome = await loadGenome(job, signal);
   const isOneOfMany = result.samples.length > 1;
   const report = el("a.button", { href: addressOf({ jobId: job.id, sample: sample.name, report: true }) }, "Report");
   fill(
@@ -27,7 +28,7 @@ export function show(main, context) {
     notices("warning", sample.warnings),
     readingNotes(result.input),
     figures(qualityOf(sample)),
-    sample.segments.length > 0 ? explorer(context) : nothingToPlot(),
+    sample.segments.length > 0 ? explorer(context, genome) : nothingToPlot(),
     exportBar(job, isOneOfMany ? sample.name : null),
     provenance(job, result),
   );
@@ -38,9 +39,8 @@ function nothingToPlot() {
 }
 
 /** The plot, the tables and the curve, which all follow one view. */
-function explorer(context) {
+function explorer(context, genome) {
   const { job, sample, address, signal } = context;
-  const genome = new Genome([sample]);
   const segments = placedSegments(sample, genome);
   const viewport = new Viewport(context, genome, showView);
   const plot = profilePlot(viewport, sample, segments, { onPick: select, signal });
@@ -104,18 +104,22 @@ function explorer(context) {
       viewport.bars(unconfirmed),
       plot.element,
       el("div.under-chart", callLegend(calls), caption),
-      unassessedNote(context),
+      unassessedNote(context, genome),
     ),
     el("div.table-and-curve", table.element, curve.element),
     outliers.element,
   ];
 }
 
-function unassessedNote({ result: { options }, sample }) {
+function unassessedNote({ result: { options }, sample }, genome) {
   const text = unassessedText(sample);
-  const hasSexChromosome = sample.chromosomes.some(({ name }) => /^(chr)?[XY]$/i.test(name));
+  const hasSexChromosome = sample.chromosomes.some(({ name }) => genome.named(name).is_sex_chromosome);
   const needsSexes = hasSexChromosome && !(options.sex && options.reference_sex);
-  return text && el("p.muted.small", text, needsSexes && " To call X and Y, run again with Sex and Reference sex.");
+  const missing = genome.missingFrom(sample).map(({ name }) => prefixed(name));
+  return [
+    text && el("p.muted.small", text, needsSexes && " To call X and Y, run again with Sex and Reference sex."),
+    missing.length > 0 && el("p.muted.small", `Not assessed, for want of usable values: ${listed(missing)}.`),
+  ];
 }
 
 /** The way back to all samples, and to this one's neighbours. The region in view goes along. */

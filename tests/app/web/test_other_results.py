@@ -61,7 +61,7 @@ def test_a_focal_call_shows_in_the_heat_map_beside_a_broad_one(page, server):
 
 
 def test_a_cohort_does_not_pass_off_as_neutral_what_was_not_assessed(page, server):
-    table = profile({"A": [], "B": []}, n_chromosomes=23, n_each=50)
+    table = profile({"A": [(5, 0, 30, -1)], "B": []}, n_chromosomes=23, n_each=50)
     table = table.with_columns(pl.when(pl.col("chromosome") != 5).then("B"))
     page.goto(f"/#/jobs/{finished_job(server.http, table, genome='hg38')}")
     expect_plot(page)
@@ -69,7 +69,9 @@ def test_a_cohort_does_not_pass_off_as_neutral_what_was_not_assessed(page, serve
     assert [shows_colour(page, "unassessed", at / 23) for at in (4.5, 22.5)] == [False, True]
     area, point = point_in(page, 0, 4.5 / 23, 0.5)
     area.hover(position=point)
-    expect(page.locator(".tooltip:visible")).to_contain_text("Not called in 1 sample (50.0%)")
+    expect(page.locator(".tooltip:visible")).to_contain_text("Lost in 1 sample (100.0%)Not called in 1 sample (50.0%)")
+    rows(page, "Samples").get_by_role("link", name="B", exact=True).click()
+    expect(page.locator(".genome")).to_contain_text("Not assessed, for want of usable values: chr5.")
 
 
 def test_formats_for_one_sample_are_not_offered_for_several(page, cohort_job):

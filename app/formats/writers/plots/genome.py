@@ -8,14 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import NDArray
 
 from segfold.app.formats.writers.plots.figures import DPI, caption, saved_figure
+from segfold.app.formats.writers.plots.scale import level_range
 from segfold.app.formats.writers.plots.thinning import thin
 from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, SEGMENT_COLOURS, is_altered
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.arrays import Floats
+from segfold.core.genome.axis import end_to_end
 from segfold.core.genome.chromosomes import bare_name
 from segfold.core.segmentation.results import Segment, Segmentation
 
@@ -28,20 +29,17 @@ _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
 # White would pass for neutral.
 _MAP_COLOURS = CALL_COLOURS | {"not_called": "#d9d9d9"}
-# Bins without coverage lie at -20 and below. Scaling to them would flatten everything else.
-_FLOOR = -5.0
-_EDGE_ABOVE_FLOOR = -2.0
 
 
 def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], out: BinaryIO, image_format: str) -> None:
     samples, profile = result.samples, load_profile()
-    genome = _GenomeAxis(profile)
+    genome = _HorizontalAxis(profile)
     as_panels = len(samples) <= MOST_PANELS
     height = 2.2 + 1.8 * len(samples) if as_panels else 2 + 0.14 * min(len(samples), _MOST_NAMED_ROWS)
     with saved_figure(out, image_format, (_WIDTH, height)) as figure:
         panels = figure.subplots(len(samples) if as_panels else 1, squeeze=False)[:, 0]
         if as_panels:
-            places = genome.places(profile.chromosomes, profile.starts)
+            places = genome.axis.places(profile.starts)
             for axes, sample in zip(panels, samples, strict=True):
                 values = profile.values[profile.report.samples.index(sample.name)] - sample.shift
                 _draw_sample(axes, genome, sample, places, values)
@@ -62,40 +60,29 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
         figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
 
 
-class _GenomeAxis:
-    """The chromosomes end to end, or one chromosome in megabases.
-
-    Each takes the room from its first probe to its last, or enough for its name if it has few probes.
-    """
+class _HorizontalAxis:
+    """Draws the chromosomes end to end, or one chromosome in megabases."""
 
     def __init__(self, profile: Profile) -> None:
-        indexes = np.unique(profile.chromosomes)
-        firsts = np.searchsorted(profile.chromosomes, indexes)
-        lowest = profile.starts[firsts]
-        highest = np.maximum.reduceat(profile.starts if profile.ends is None else profile.ends, firsts)
-        spans = highest - lowest + 1.0
-        rooms = spans.clip(min=spans.sum() / max(50, 2 * len(spans)))
-        self._edges = np.concatenate([[0.0], np.cumsum(rooms)])
-        self._offsets = np.zeros(len(profile.chromosome_names))
-        self._offsets[indexes] = self._edges[:-1] + (rooms - spans) / 2 - lowest
-        self._index = {profile.chromosome_names[at]: at for at in indexes}
-        self._names = [caption(bare_name(name), 20) for name in self._index]
+        coordinates = profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends
+        self.axis = end_to_end(*coordinates, room_for_labels=True)
+        self._edges = self.axis.edges
+        self._names = [caption(bare_name(name), 20) for name in self.axis.offsets]
         self.length = float(self._edges[-1])
         self._unit = 10**6 if self.length > 1e5 else 1
         unit_name = "position" if self._unit == 1 else "Mb"
-        self.label = "Chromosome" if len(indexes) > 1 else f"Chromosome {self._names[0]} ({unit_name})"
-
-    def places(self, chromosomes: NDArray[np.integer], positions: NDArray[np.integer]) -> Floats:
-        return np.asarray(self._offsets[chromosomes] + positions)
+        self.label = "Chromosome" if len(self._names) > 1 else f"Chromosome {self._names[0]} ({unit_name})"
 
     def spans(self, segments: Sequence[Segment]) -> tuple[Floats, Floats]:
-        rows = [(self._index[segment.chromosome], segment.start, segment.end) for segment in segments]
-        chromosomes, starts, ends = np.array(rows, dtype=np.int64).reshape(-1, 3).T
-        return self.places(chromosomes, starts), self.places(chromosomes, ends)
+        offsets = np.array([self.axis.offsets[segment.chromosome] for segment in segments])
+        return offsets + [segment.start for segment in segments], offsets + [segment.end for segment in segments]
+
+    def by_chromosome(self, values: Floats) -> dict[str, Floats]:
+        return dict(zip(self.axis.offsets, np.split(values, np.cumsum(self.axis.n_probes)[:-1]), strict=True))
 
     def draw(self, axes: Axes) -> None:
         if len(self._names) == 1:
-            first = -self._offsets.sum()
+            first = -sum(self.axis.offsets.values())
             ticks = np.array(MaxNLocator(12, steps=[1, 2, 5, 10]).tick_values(first, first + self.length))
             axes.set_xticks(ticks - first, [f"{tick / self._unit:.10g}" for tick in ticks])
         else:
@@ -116,11 +103,11 @@ class _GenomeAxis:
         axes.tick_params(axis="x", length=0)
 
 
-def _draw_sample(axes: Axes, genome: _GenomeAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
+def _draw_sample(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
     present = np.isfinite(values)
+    low, high = level_range(sample.segments, sample.qc.dlrs, genome.by_chromosome(values), int(present.sum()))
     places, values = places[present], values[present]
     means = np.array([segment.mean for segment in sample.segments])
-    low, high = _scale(sample, values)
     _draw_probes(axes, places, values.clip(low, high))
     axes.axhline(0, color="#666666", linewidth=0.5)
     starts, ends = genome.spans(sample.segments)
@@ -143,17 +130,6 @@ def _draw_sample(axes: Axes, genome: _GenomeAxis, sample: Segmentation, places: 
         axes.text(0.5, 0.75, "Not assessed: no usable value", transform=axes.transAxes, ha="center")
 
 
-def _scale(sample: Segmentation, values: Floats) -> tuple[float, float]:
-    """Room for the segments and nearly all probes, but none for a missing Y or for bins without coverage."""
-    some = values[:: len(values) // 100_000 + 1]
-    bulk = np.quantile(np.append(some[some > _FLOOR], 0), [0.005, 0.998])
-    levels = [
-        each.mean if each.mean > _FLOOR and each.call != "not_called" else max(each.mean, _EDGE_ABOVE_FLOOR)
-        for each in sample.segments
-    ]
-    return min(-1.0, bulk[0], min(levels, default=0) - 0.3), max(1.0, bulk[1], max(levels, default=0) + 0.3)
-
-
 def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
     """A dot that stands for a crowd of probes is darker."""
     kept, counts = thin(places, values, _COLUMNS)
@@ -164,7 +140,7 @@ def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
         axes.plot(places[dots], values[dots], "o", color=grey, markersize=size, markeredgewidth=0, rasterized=True)
 
 
-def _draw_call_map(axes: Axes, genome: _GenomeAxis, samples: list[Segmentation]) -> None:
+def _draw_call_map(axes: Axes, genome: _HorizontalAxis, samples: list[Segmentation]) -> None:
     """A row for each sample. Where calls share a pixel, the strongest is painted last."""
     n_rows = min(len(samples), _MOST_MAP_ROWS)
     image = np.ones((n_rows, _COLUMNS, 3))

@@ -1,0 +1,1 @@
+"""What several samples have in common."""
