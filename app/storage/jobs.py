@@ -115,7 +115,7 @@ def finished_before(engine: sa.Engine, moment: datetime, limit: int) -> list[str
 
 
 def delete(engine: sa.Engine, job_id: str) -> None:
-    """Its labels, result and segments go with it."""
+    """Its labels, result, samples and segments go with it."""
     with engine.begin() as connection:
         input_id = connection.scalar(jobs.delete().where(jobs.c.id == job_id).returning(jobs.c.input_id))
         if input_id:

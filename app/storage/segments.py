@@ -1,7 +1,6 @@
-"""Every stored segment, indexed for queries by region."""
+"""The samples and segments of every stored result, indexed for queries by region."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,34 +8,47 @@ import sqlalchemy as sa
 from segfold.app.models.results import SegmentedSamples
 from segfold.app.storage.dialects import insert_many, searching
 from segfold.app.storage.jobs import JobRow
-from segfold.app.storage.labels import digest
-from segfold.app.storage.tables import jobs, segments
+from segfold.app.storage.tables import jobs, samples, segments
 from segfold.core.genome.build_names import build_key
 from segfold.core.genome.chromosomes import chromosome_key
 from segfold.core.genome.regions import Region
+from segfold.core.segmentation.settings import Settings
+
+Rows = dict[sa.Table, list[dict[str, Any]]]
 
 _BATCH = 5000
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")
+_SETTINGS = ("sex", "reference_sex", "center")
+_WITH_SAMPLES = segments.join(jobs).join(
+    samples, sa.and_(samples.c.job_number == segments.c.job_number, samples.c.position == segments.c.sample_position)
+)
 
 
-def rows_of(job: JobRow, result: SegmentedSamples) -> list[dict[str, Any]]:
-    return [
-        {
-            "job_number": job.number,
-            "track": _track(job.project, result.genome, segment.chromosome, segment.call),
-            "sample": sample.name,
-            **{name: getattr(segment, name) for name in _COPIED},
-        }
-        # Queries read the rows backwards, which then puts each job's segments in the result's order.
-        for sample in reversed(result.samples)
-        for segment in reversed(sample.segments)
-    ]
+def rows_of(job: JobRow, result: SegmentedSamples) -> Rows:
+    shared = {"job_number": job.number, "project": job.project, "build": build_key(result.genome)}
+    settings = {name: job.options.get(name, getattr(Settings, name)) for name in _SETTINGS}
+    numbered = list(enumerate(result.samples))
+    return {
+        samples: [{**shared, "position": position, "name": sample.name, **settings} for position, sample in numbered],
+        segments: [
+            {
+                **shared,
+                "sample_position": position,
+                "chromosome_key": chromosome_key(segment.chromosome, result.genome),
+                **{name: getattr(segment, name) for name in _COPIED},
+            }
+            # Queries read the rows backwards, which then puts each job's segments in the result's order.
+            for position, sample in reversed(numbered)
+            for segment in reversed(sample.segments)
+        ],
+    }
 
 
-def insert(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
-    # In batches, so that a cohort's transaction is never idle for long while its rows are prepared.
-    for start in range(0, len(rows), _BATCH):
-        insert_many(connection, segments, rows[start : start + _BATCH])
+def insert(connection: sa.Connection, rows: Rows) -> None:
+    for table, of_table in rows.items():
+        # In batches, so that a cohort's transaction is never idle for long while its rows are prepared.
+        for start in range(0, len(of_table), _BATCH):
+            insert_many(connection, table, of_table[start : start + _BATCH])
 
 
 def overlapping(
@@ -44,23 +56,23 @@ def overlapping(
 ) -> list[sa.RowMapping]:
     """Newest first. `before` is the number of the last segment on the previous page."""
     # One scan of the index for each call, each in order and stopping at the limit, without touching the table.
-    scan = sa.select(segments.c.number).where(segments.c.start <= region.end, segments.c.end >= region.start)
+    scan = sa.select(segments.c.number).where(
+        segments.c.project == project,
+        segments.c.build == build_key(genome),
+        segments.c.chromosome_key == chromosome_key(region.chromosome, genome),
+        segments.c.start <= region.end,
+        segments.c.end >= region.start,
+    )
     if before is not None:
         scan = scan.where(segments.c.number < before)
     scan = scan.order_by(segments.c.number.desc()).limit(limit)
     numbers: list[int] = []
     with searching(engine) as connection:
         for call in set(calls):
-            track = _track(project, genome, region.chromosome, call)
-            numbers += connection.scalars(scan.where(segments.c.track == track))
+            numbers += connection.scalars(scan.where(segments.c.call == call))
         found = (
-            sa.select(segments, jobs.c.id.label("job_id"), jobs.c.reference)
-            .join_from(segments, jobs)
-            .where(segments.c.number.in_(sorted(numbers)[-limit:]), jobs.c.project == project)
+            sa.select(segments, jobs.c.id.label("job_id"), jobs.c.reference, samples.c.name.label("sample"))
+            .select_from(_WITH_SAMPLES)
+            .where(segments.c.number.in_(sorted(numbers)[-limit:]))
         )
         return list(connection.execute(found.order_by(segments.c.number.desc())).mappings())
-
-
-@lru_cache(maxsize=4096)
-def _track(project: str, genome: str, chromosome: str, call: str) -> int:
-    return int.from_bytes(digest(project, build_key(genome), chromosome_key(chromosome, genome), call)[:8], signed=True)

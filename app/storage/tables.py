@@ -38,11 +38,11 @@ def _column(name: str, *arguments: Any, nullable: bool = False, **options: Any) 
 
 
 def _job_number(**options: Any) -> sa.Column[Any]:
-    return _column("job_number", _Serial, sa.ForeignKey("jobs.number", ondelete="CASCADE"), **options)
+    return _column("job_number", _Int64, sa.ForeignKey("jobs.number", ondelete="CASCADE"), **options)
 
 
-# SQLite numbers rows by itself only in a column declared INTEGER.
-_Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+# SQLite's INTEGER has 64 bits too, and it numbers rows by itself only in a column declared so.
+_Int64 = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 schema = sa.MetaData(
     naming_convention={
@@ -84,14 +84,15 @@ input_chunks = sa.Table(
     schema,
     _column("input_id", Text, sa.ForeignKey("inputs.id", ondelete="CASCADE"), primary_key=True),
     _column("part", Text, primary_key=True),
-    _column("position", sa.Integer, primary_key=True),
+    # In bytes, from the start of the part.
+    _column("position", _Int64, primary_key=True),
     _column("content", sa.LargeBinary),
 )
 
 jobs = sa.Table(
     "jobs",
     schema,
-    _column("number", _Serial, primary_key=True),
+    _column("number", _Int64, primary_key=True),
     _column("id", Text, unique=True),
     _column("project", Text),
     _column("kind", Text),
@@ -143,14 +144,35 @@ results = sa.Table(
     _column("content", sa.LargeBinary),
 )
 
+# The samples of each result, with the settings that they were called under.
+samples = sa.Table(
+    "samples",
+    schema,
+    _job_number(primary_key=True),
+    # Its place in the result, from 0.
+    _column("position", sa.Integer, primary_key=True),
+    _column("name", Text),
+    _column("project", Text),
+    _column("build", Text),
+    _column("sex", Text, nullable=True),
+    _column("reference_sex", Text, nullable=True),
+    # A method's name, or a level.
+    _column("center", sa.JSON),
+    _column("purity", sa.Double, nullable=True),
+    sa.Index("ix_samples_by_build", "project", "build"),
+)
+
 segments = sa.Table(
     "segments",
     schema,
-    _column("number", _Serial, primary_key=True),
-    _job_number(index=True),
-    # A digest of the project, genome build, chromosome and call: all that a region query matches exactly.
-    _column("track", sa.BigInteger),
-    _column("sample", Text),
+    _column("number", _Int64, primary_key=True),
+    _job_number(),
+    _column("sample_position", sa.Integer),
+    # The sample's project and build are repeated, so that one index answers a region query.
+    _column("project", Text),
+    _column("build", Text),
+    _column("chromosome_key", Text),
+    # As the input spelt it.
     _column("chromosome", Text),
     _column("start", sa.BigInteger),
     _column("end", sa.BigInteger),
@@ -158,7 +180,8 @@ segments = sa.Table(
     _column("mean", sa.Double),
     _column("call", Text),
     _column("q_value", sa.Double, nullable=True),
-    sa.Index("ix_segments_region", "track", "number", "start", "end"),
+    sa.Index("ix_segments_of_sample", "job_number", "sample_position"),
+    sa.Index("ix_segments_region", "project", "build", "chromosome_key", "call", "number", "start", "end"),
 )
 
 workers = sa.Table(

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from benchmarks.service.traffic import drain, milliseconds, stream
 from segfold.app.storage.database import open_database
-from segfold.app.storage.tables import job_labels, jobs, segments
+from segfold.app.storage.tables import job_labels, jobs, samples, segments
 
 STORED_JOBS = 100_000
 
@@ -54,7 +54,7 @@ def _multiply(engine):
         with engine.begin() as connection:
             renamed = {name: jobs.c[name] + f"-{offset}" for name in ("id", "ticket")}
             _copy(connection, jobs, jobs.c.number <= count, number=jobs.c.number + offset, **renamed)
-            for table in job_labels, segments:
+            for table in job_labels, samples, segments:
                 _copy(connection, table, table.c.job_number <= count, job_number=table.c.job_number + offset)
         offset += count
     with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:

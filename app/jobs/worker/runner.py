@@ -107,7 +107,7 @@ class Runner:
 
     def _store(self, job: JobRow, result: Result, run: _Run) -> bool:
         packed = results.pack(result)
-        rows = segments.rows_of(job, result) if isinstance(result, SegmentedSamples) else []
+        rows = segments.rows_of(job, result) if isinstance(result, SegmentedSamples) else {}
 
         def write() -> bool:
             with self._engine.begin() as connection:

@@ -71,7 +71,9 @@ def test_a_fault_in_one_job_fails_that_job(http):
 
 def test_deleting_leaves_nothing(http, shared_lab):
     def stored():
-        ours = [tables.jobs, tables.inputs, tables.input_chunks, tables.job_labels, tables.results, tables.segments]
+        ours = [
+            table for name, table in tables.schema.tables.items() if name not in ("projects", "api_keys", "workers")
+        ]
         with shared_lab.engine.connect() as connection:
             return [connection.scalar(sa.select(sa.func.count()).select_from(table)) for table in ours]
 
@@ -158,6 +160,17 @@ def test_regions_on_chromosomes_with_other_names(http):
         "scaffold_1",
     ]
     assert found("scaffold_1:1M-2M") == found("Y") == []
+
+
+@pytest.mark.parametrize(("sent", "sought"), [("GRCh38.p14", "hg38"), ("b37", "hg19"), ("hs37d5", "GRCh37")])
+def test_a_build_and_a_chromosome_are_found_by_any_of_their_names(http, sent, sought):
+    job = submit(http, genome=sent, chromosomes=["chr1"] * 100 + ["NC_000023.11"] * 100 + ["chrX_random"] * 100)
+    for region in "chrX", "23", "NC_000023.11:1-100k":
+        found = http.get("/v1/segments", params={"region": region, "genome": sought}).json()["segments"]
+        assert {(each["job_id"], each["chromosome"]) for each in found} == {(job["id"], "NC_000023.11")}
+        place = http.get(f"{job['links']['self']}/region", params={"region": region}).json()
+        assert place["start"]["chromosome"] == "NC_000023.11"
+    assert http.get("/v1/segments", params={"region": "chrX", "genome": "hg18"}).json()["segments"] == []
 
 
 def test_a_repeated_filter_is_not_dropped(http):

@@ -1,6 +1,8 @@
 """The schema, and the formats in which inputs and results are stored."""
 
 import dataclasses
+import runpy
+import shutil
 import threading
 import time
 
@@ -13,13 +15,13 @@ from alembic import command
 
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile, ValueTable
-from segfold.app.storage import inputs
+from segfold.app.storage import database, inputs, tables
 from segfold.app.storage.database import alembic_config, open_database
 from segfold.app.storage.dialects import relay_notifications
 from segfold.app.storage.input_format import Packed, pack, unpack
 from segfold.core.errors import InputError
-from tests.support.examples import submit
-from tests.support.processes import Lab, eventually
+from tests.support.examples import accepted, profile_file, submit, upload
+from tests.support.processes import PROJECT, Lab, eventually
 
 REPORT = InputReport(filename="é.tsv", sha256="0", format="table", n_rows=1, columns={}, samples=["A", "B"])
 
@@ -53,6 +55,39 @@ def test_an_input_of_many_chunks_comes_back_bit_for_bit(shared_lab):
         np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "large", row), values, strict=True)
     # Chunks are unpacked in threads, in any order, and none may touch another's bytes.
     assert_same(unpack(Packed(packed.header, packed.chunks[::-1])), profile)
+
+
+def test_a_chunk_may_lie_beyond_4_gb(shared_lab):
+    chunk = {"input_id": "huge", "part": "values", "position": 2**33, "content": b""}
+    with shared_lab.engine.connect() as connection:
+        connection.execute(tables.inputs.insert(), {"id": "huge", "header": {}, "read_options": {}})
+        connection.execute(tables.input_chunks.insert(), chunk)
+        assert connection.scalar(sa.select(sa.func.max(tables.input_chunks.c.position))) == 2**33
+
+
+def test_each_sample_has_a_row_with_its_settings(http, shared_lab):
+    job = accepted(upload(http, profile_file("B", "A"), genome="GRCm39", scale="log2", sex="male", center="0.1"))
+    columns = tables.samples.c["position", "name", "build", "sex", "reference_sex", "center", "purity"]
+    query = sa.select(*columns).join(tables.jobs).where(tables.jobs.c.id == job["id"]).order_by(columns[0])
+    with shared_lab.engine.connect() as connection:
+        rows = connection.execute(query).all()
+    assert rows == [(0, "B", "mm39", "male", None, 0.1, None), (1, "A", "mm39", "male", None, 0.1, None)]
+
+
+def test_a_drafted_migration_gets_the_next_number(tmp_path, monkeypatch):
+    versions = shutil.copytree(PROJECT / "migrations", tmp_path / "migrations") / "versions"
+    n_migrations = len(list(versions.glob("0*.py")))
+
+    def config_of_copy(connection):
+        config = alembic_config(connection)
+        config.set_main_option("script_location", str(versions.parent))
+        return config
+
+    monkeypatch.setattr(database, "alembic_config", config_of_copy)
+    monkeypatch.setattr("sys.argv", ["migrations", "Add a column"])
+    for number in n_migrations + 1, n_migrations + 2:
+        runpy.run_module("segfold.migrations", run_name="__main__")
+        assert f"down_revision = '{number - 1:04}'" in (versions / f"{number:04}_add_a_column.py").read_text()
 
 
 def test_a_damaged_or_newer_input_is_an_error():

@@ -1,19 +1,46 @@
-"""What a release has stored opens whole in every later one. When this fails, mend the code and leave the file."""
+"""What a release has stored opens whole in every later one. When this fails, mend the code and leave the files."""
 
-import gzip
+import io
+import json
+import zipfile
+from contextlib import nullcontext
 
 import numpy as np
+import polars as pl
 import pytest
+import sqlalchemy as sa
 
 from segfold.app.analyses.registry import ANALYSES
-from segfold.app.storage import inputs, jobs
+from segfold.app.storage import inputs, jobs, segments
 from segfold.app.storage.database import open_database
 from segfold.core import __version__
-from tests.app.storage.stored_release import FOLDER, P_VALUES
-from tests.support.examples import GAIN_START, accepted, gains, profile, result_of
+from tests.app.storage.stored_release import FOLDER, P_VALUES, PICTURES, REPEATED, last_sample, restore
+from tests.support.examples import GAIN_START, accepted, gains, profile, refused, result_of
+from tests.support.postgres import SERVER_URL, fresh_database
 from tests.support.processes import Lab
 
 PATHS = {"segmentation": "/v1/segmentations", "pi0": "/v1/pi0", "density": "/v1/densities"}
+RELEASES = sorted({__version__, *(path.name.partition("-")[0] for path in FOLDER.glob("*.zip"))})
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def stored(request, backend, tmp_path_factory):
+    """A server on a release's database, with the `jobs` that had succeeded, oldest first, and its `answers`."""
+    database = fresh_database(SERVER_URL) if backend == "postgresql" else nullcontext()
+    archive = zipfile.ZipFile(FOLDER / f"{request.param}-{backend}.zip")
+    with archive, database as url, Lab(tmp_path_factory.mktemp(backend), url) as lab:
+        restore(archive, lab)
+        index = json.loads(archive.read("index.json"))
+        lab.answers = {path: archive.read(f"answers/{number}") for number, path in enumerate(index["requests"])}
+        lab.server, lab.keys = lab.serve("--no-worker"), index["keys"]
+        lab.http = lab.client(lab.server, lab.keys["ours"])
+        lab.jobs = lab.http.get("/v1/jobs", params={"status": "succeeded"}).json()["jobs"][::-1]
+        # Read before any test adds a job.
+        lab.answers_now = {path: lab.http.get(path) for path in lab.answers}
+        lab.engine = open_database(lab.database_url)
+        lab.worker()
+        yield lab
+        lab.engine.dispose()
 
 
 def assert_nothing_lost(stored, opened):
@@ -27,35 +54,92 @@ def assert_nothing_lost(stored, opened):
         assert stored == opened
 
 
-@pytest.mark.parametrize("name", sorted({f"{__version__}.sqlite.gz", *(path.name for path in FOLDER.glob("*.gz"))}))
-def test_a_stored_database_opens_whole(name, tmp_path):
-    (tmp_path / "segfold.db").write_bytes(gzip.decompress((FOLDER / name).read_bytes()))
-    with Lab(tmp_path) as lab:
-        http = lab.serve().http
-        queued, *finished = http.get("/v1/jobs").json()["jobs"]
-        _, pi0, segmentation = finished
-        assert gains(http, queued) == [("chr8", GAIN_START)]
-        for filters in {"sample": "Å"}, {"reference": "order-1"}, {"metadata": "ward:B"}:
-            assert http.get("/v1/jobs", params=filters).json()["jobs"] == [segmentation]
-        found = http.get("/v1/segments", params={"region": "8", "genome": "hg38", "call": "gain"}).json()["segments"]
-        assert [each["sample"] for each in found] == ["Å", "B"]
+def sheets(workbook):
+    return {
+        name: sheet.rows() for name, sheet in pl.read_excel(io.BytesIO(workbook), sheet_id=0, has_header=False).items()
+    }
 
-        for job in finished:
-            analysis, stored = ANALYSES[job["kind"]], result_of(http, job)
-            opened = analysis.result.model_validate_json(stored.content)
-            assert_nothing_lost(stored.json(), opened.model_dump(mode="json", by_alias=True))
-            one_sample = {"sample": "B"} if job is segmentation else {}
-            for format_name in analysis.exports:
-                assert result_of(http, job, format=format_name, **one_sample).content
-            again = accepted(http.post(PATHS[job["kind"]], json={"from_job": job["id"], **job["options"]}))
-            assert_nothing_lost(stored.json()["input"], result_of(http, again).json()["input"])
 
-        engine = open_database(lab.database_url)
-        probes, table = (
-            inputs.load(engine, jobs.get(engine, "default", job["id"]).input_id) for job in (segmentation, pi0)
-        )
-        engine.dispose()
-        assert probes.values.tolist() == [profile(seed=seed)["values"] for seed in range(2)]
-        assert probes.starts.tolist() == profile()["positions"]
-        np.testing.assert_array_equal(table.values, [np.nan, *P_VALUES])
-        assert table.rows["gene"].to_list() == ["none", *(f"g{row}" for row in range(200))]
+def segments_in(stored, region, genome):
+    found = stored.http.get("/v1/segments", params={"region": region, "genome": genome}).json()["segments"]
+    return [each for each in found if each["job_id"] in {job["id"] for job in stored.jobs}]
+
+
+def test_every_download_is_the_same(stored):
+    for path, then in stored.answers.items():
+        now = stored.answers_now[path].raise_for_status()
+        if path.startswith("/v1/segments"):
+            # A query may now know a build or a chromosome by more names.
+            samples = {each["sample"] for each in json.loads(then)["segments"]}
+            found = [each for each in now.json()["segments"] if each["sample"] in samples]
+            assert samples
+            assert_nothing_lost(json.loads(then)["segments"], found)
+        elif "format=xlsx" in path:
+            assert sheets(now.content) == sheets(then), path
+        elif "format=" in path:
+            assert now.content == then, path
+        else:
+            assert_nothing_lost(json.loads(then), now.json())
+
+
+def test_every_result_opens_is_drawn_and_runs_again(stored):
+    assert {job["kind"] for job in stored.jobs} == set(PATHS)
+    for job in stored.jobs:
+        result = result_of(stored.http, job)
+        opened = ANALYSES[job["kind"]].result.model_validate_json(result.content)
+        assert_nothing_lost(result.json(), opened.model_dump(mode="json", by_alias=True))
+        assert result_of(stored.http, job, format=PICTURES[0], **last_sample(job)).content.startswith(b"\x89PNG")
+        again = accepted(stored.http.post(PATHS[job["kind"]], json={"from_job": job["id"], **job["options"]}))
+        assert_nothing_lost(result.json()["input"], result_of(stored.http, again).json()["input"])
+
+
+def test_a_queued_job_runs_and_a_repeated_request_is_known(stored):
+    (queued,) = stored.http.get("/v1/jobs", params={"sample": "queued"}).json()["jobs"]
+    assert gains(stored.http, queued) == [("chr8", GAIN_START)]
+    fields = dict(REPEATED)
+    repeated = stored.http.post("/v1/segmentations", headers=fields.pop("headers"), json=profile(**fields))
+    assert repeated.raise_for_status().json() in stored.jobs
+
+
+def test_keys_open_what_they_did(stored):
+    refused(stored.client(stored.server, stored.keys["revoked"]).get("/v1/jobs"), 401)
+    other = stored.client(stored.server, stored.keys["other"])
+    found = other.get("/v1/segments", params={"region": "8", "genome": "hg38"}).json()["segments"]
+    assert {each["sample"] for each in found} == {"another project's"}
+
+
+@pytest.mark.parametrize(
+    ("region", "genome", "expected"),
+    [
+        ("chr8", "hg38", {("Å", "chr8"), ("B", "chr8"), ("bins", "NC_000008.11")}),
+        ("chrX", "hg38", {("bins", "NC_000023.11")}),
+        ("MT", "hg38", {("bins", "chrM")}),
+        ("8", "GRCh37", {("repeated", "chr8"), ("numbered", "8")}),
+        ("23", "our.fish-2", {("fish", "23")}),
+        ("X", "our.fish-2", set()),
+    ],
+)
+def test_segments_are_found_by_any_name_of_their_build_and_chromosome(stored, region, genome, expected):
+    assert {(each["sample"], each["chromosome"]) for each in segments_in(stored, region, genome)} == expected
+
+
+def test_samples_and_segments_have_the_rows_that_a_new_result_would_get(stored):
+    for job in stored.jobs:
+        if job["kind"] == "segmentation":
+            row = jobs.get(stored.engine, "a", job["id"])
+            result = ANALYSES[job["kind"]].result.model_validate_json(result_of(stored.http, job).content)
+            for table, expected in segments.rows_of(row, result).items():
+                query = sa.select(*table.c[tuple(expected[0])]).where(table.c.job_number == row.number)
+                with stored.engine.connect() as connection:
+                    assert connection.execute(query.order_by(*table.primary_key)).mappings().all() == expected
+
+
+def test_inputs_come_back_exactly(stored):
+    pi0 = next(job for job in stored.jobs if job["kind"] == "pi0")
+    probes, table = (
+        inputs.load(stored.engine, jobs.get(stored.engine, "a", job["id"]).input_id) for job in (stored.jobs[0], pi0)
+    )
+    assert probes.values.tolist() == [profile(seed=seed)["values"] for seed in range(2)]
+    assert probes.starts.tolist() == profile()["positions"]
+    np.testing.assert_array_equal(table.values, [np.nan, *P_VALUES])
+    assert table.rows["gene"].to_list() == ["none", *(f"g{row}" for row in range(200))]

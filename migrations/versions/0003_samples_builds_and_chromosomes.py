@@ -1,0 +1,110 @@
+"""A row for each sample, a segment's build and chromosome as plain columns, and byte offsets of 64 bits."""
+
+import sqlalchemy as sa
+from alembic import op
+
+# Queries look for today's keys, so those are what must be stored.
+from segfold.core.genome.build_names import build_key
+from segfold.core.genome.chromosomes import chromosome_key
+
+revision = "0003"
+down_revision = "0002"
+
+INT64 = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+JOBS_AT_ONCE = 100
+NEW_IN_SEGMENTS = {"sample_position": sa.Integer, "project": sa.Text, "build": sa.Text, "chromosome_key": sa.Text}
+
+
+def upgrade() -> None:
+    if op.get_bind().dialect.name != "sqlite":
+        op.alter_column("input_chunks", "position", type_=sa.BigInteger())
+    _fill_samples(_create_samples())
+
+    op.drop_index("ix_segments_region", "segments")
+    op.drop_index("ix_segments_job_number", "segments")
+    for name, kind in NEW_IN_SEGMENTS.items():
+        op.add_column("segments", sa.Column(name, kind()))
+    _fill_segments()
+    with op.batch_alter_table("segments") as segments:
+        segments.drop_column("track")
+        segments.drop_column("sample")
+        for name in NEW_IN_SEGMENTS:
+            # A segment that was left out fails here, and the whole migration is undone.
+            segments.alter_column(name, nullable=False)
+    op.create_index("ix_segments_of_sample", "segments", ["job_number", "sample_position"])
+    op.create_index(
+        "ix_segments_region", "segments", ["project", "build", "chromosome_key", "call", "number", "start", "end"]
+    )
+
+
+def _create_samples() -> sa.Table:
+    samples = op.create_table(
+        "samples",
+        sa.Column("job_number", INT64, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("project", sa.Text(), nullable=False),
+        sa.Column("build", sa.Text(), nullable=False),
+        sa.Column("sex", sa.Text(), nullable=True),
+        sa.Column("reference_sex", sa.Text(), nullable=True),
+        sa.Column("center", sa.JSON(), nullable=False),
+        sa.Column("purity", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["job_number"], ["jobs.number"], name="fk_samples_job_number", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("job_number", "position", name="pk_samples"),
+    )
+    op.create_index("ix_samples_by_build", "samples", ["project", "build"])
+    return samples
+
+
+def _fill_samples(samples: sa.Table) -> None:
+    """A job's own row has its samples' names in order, its genome and its options, so no result is unpacked."""
+    connection, last = op.get_bind(), 0
+    next_jobs = sa.text("""
+        SELECT number, project, input, options FROM jobs
+        WHERE number > :last AND kind = 'segmentation' AND status = 'succeeded' ORDER BY number LIMIT :count
+    """).columns(input=sa.JSON, options=sa.JSON)
+    while jobs := connection.execute(next_jobs, {"last": last, "count": JOBS_AT_ONCE}).all():
+        rows = [
+            {
+                "job_number": job.number,
+                "position": position,
+                "name": name.replace("\0", "\ufffd"),
+                "project": job.project,
+                "build": build_key(job.input["genome"] or "unknown"),
+                "sex": job.options.get("sex"),
+                "reference_sex": job.options.get("reference_sex"),
+                "center": job.options.get("center", "auto"),
+            }
+            for job in jobs
+            for position, name in enumerate(job.input["samples"])
+        ]
+        connection.execute(samples.insert(), rows)
+        last = jobs[-1].number
+
+
+def _fill_segments() -> None:
+    """Segments keep their numbers, which are their order and the cursors that clients hold."""
+    connection = op.get_bind()
+    op.execute("CREATE TEMPORARY TABLE chromosome_keys (build TEXT, name TEXT, key TEXT, PRIMARY KEY (build, name))")
+    spellings = sa.text("""
+        SELECT DISTINCT samples.build, segments.chromosome
+        FROM segments JOIN samples ON samples.job_number = segments.job_number AND samples.position = 0
+    """)
+    keys = [
+        {"build": build, "name": name, "key": chromosome_key(name, build)}
+        for build, name in connection.execute(spellings)
+    ]
+    if keys:
+        connection.execute(sa.text("INSERT INTO chromosome_keys VALUES (:build, :name, :key)"), keys)
+    op.create_index("ix_samples_by_name", "samples", ["job_number", "name"])
+    op.execute("""
+        UPDATE segments
+        SET sample_position = samples.position, project = samples.project, build = samples.build,
+            chromosome_key = (
+                SELECT key FROM chromosome_keys AS known
+                WHERE known.build = samples.build AND known.name = segments.chromosome
+            )
+        FROM samples WHERE samples.job_number = segments.job_number AND samples.name = segments.sample
+    """)
+    op.drop_index("ix_samples_by_name", "samples")
+    op.execute("DROP TABLE chromosome_keys")
