@@ -16,7 +16,7 @@ from segfold.app.storage.jobs import JobRow
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
 from segfold.core.genome.axis import GenomeAxis, end_to_end
-from segfold.core.genome.chromosomes import bare_name
+from segfold.core.genome.chromosomes import chromosome_key
 from segfold.core.genome.regions import Region, parse_region
 from segfold.core.segmentation.results import Quality, Segment
 
@@ -29,6 +29,8 @@ _CACHED_SEGMENTS = 500_000
 @dataclass(frozen=True)
 class GenomeOffsets(GenomeAxis):
     """A job's axis, on which a typed region can be found."""
+
+    build: str | None
 
     def ends(self, region: str | None) -> tuple[Region, Region]:
         """The parts of `region` on its first chromosome and on its last."""
@@ -55,8 +57,8 @@ class GenomeOffsets(GenomeAxis):
         # Some contigs have colons in their names.
         name = text if text in self.extents else text.rpartition(":")[0] or text
         _, start, end = parse_region("chr" + text.removeprefix(name))
-        wanted = bare_name(name.strip()).upper()
-        spelt_otherwise = (each for each in self.extents.values() if bare_name(each.chromosome).upper() == wanted)
+        wanted = chromosome_key(name.strip(), self.build)
+        spelt_otherwise = (each for own, each in self.extents.items() if chromosome_key(own, self.build) == wanted)
         whole = self.extents.get(name) or next(spelt_otherwise, None)
         if whole is None:
             example = next(iter(self.extents))
@@ -91,7 +93,7 @@ def load_offsets(service: Service, job: JobRow, profile: Profile | None = None) 
     """A caller that has the job's `profile` saves reading it again."""
     profile = profile or _load_coordinates(service, job)
     axis = end_to_end(profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends)
-    return GenomeOffsets(**vars(axis))
+    return GenomeOffsets(**vars(axis), build=profile.report.genome)
 
 
 @cached(

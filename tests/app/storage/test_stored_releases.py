@@ -6,7 +6,7 @@ import zipfile
 from contextlib import nullcontext
 
 import numpy as np
-import polars as pl
+import openpyxl
 import pytest
 import sqlalchemy as sa
 
@@ -55,9 +55,7 @@ def assert_nothing_lost(stored, opened):
 
 
 def sheets(workbook):
-    return {
-        name: sheet.rows() for name, sheet in pl.read_excel(io.BytesIO(workbook), sheet_id=0, has_header=False).items()
-    }
+    return {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(workbook))}
 
 
 def segments_in(stored, region, genome):
