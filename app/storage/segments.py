@@ -1,6 +1,7 @@
 """The samples and segments of every stored result, indexed for queries by region."""
 
 from collections.abc import Collection
+from dataclasses import fields
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,13 +13,12 @@ from segfold.app.storage.tables import jobs, samples, segments
 from segfold.core.genome.build_names import build_key
 from segfold.core.genome.chromosomes import chromosome_key
 from segfold.core.genome.regions import Region
-from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.settings import SampleSettings, Settings
 
 Rows = dict[sa.Table, list[dict[str, Any]]]
 
 _BATCH = 5000
 _COPIED = ("chromosome", "start", "end", "n_probes", "mean", "call", "q_value")
-_SETTINGS = ("sex", "reference_sex", "center")
 _WITH_SAMPLES = segments.join(jobs).join(
     samples, sa.and_(samples.c.job_number == segments.c.job_number, samples.c.position == segments.c.sample_position)
 )
@@ -26,7 +26,7 @@ _WITH_SAMPLES = segments.join(jobs).join(
 
 def rows_of(job: JobRow, result: SegmentedSamples) -> Rows:
     shared = {"job_number": job.number, "project": job.project, "build": build_key(result.genome)}
-    settings = {name: job.options.get(name, getattr(Settings, name)) for name in _SETTINGS}
+    settings = {each.name: job.options.get(each.name, getattr(Settings, each.name)) for each in fields(SampleSettings)}
     numbered = list(enumerate(result.samples))
     return {
         samples: [{**shared, "position": position, "name": sample.name, **settings} for position, sample in numbered],

@@ -6,9 +6,9 @@ import zipfile
 from contextlib import nullcontext
 
 import numpy as np
-import openpyxl
 import pytest
 import sqlalchemy as sa
+from python_calamine import CalamineWorkbook
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.storage import inputs, jobs, segments
@@ -54,8 +54,9 @@ def assert_nothing_lost(stored, opened):
         assert stored == opened
 
 
-def sheets(workbook):
-    return {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(workbook))}
+def sheets(content):
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    return {name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names}
 
 
 def segments_in(stored, region, genome):
@@ -73,7 +74,8 @@ def test_every_download_is_the_same(stored):
             assert samples
             assert_nothing_lost(json.loads(then)["segments"], found)
         elif "format=xlsx" in path:
-            assert sheets(now.content) == sheets(then), path
+            # A workbook may gain a sheet.
+            assert_nothing_lost(sheets(then), sheets(now.content))
         elif "format=" in path:
             assert now.content == then, path
         else:
