@@ -55,8 +55,10 @@ def assert_nothing_lost(stored, opened):
 
 
 def sheets(content):
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    return {name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names}
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {
+        name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names
+    }
 
 
 def segments_in(stored, region, genome):
