@@ -1,6 +1,7 @@
 """What a plot along the genome asks for: its axis, where a typed region lies, the probes in it, and frequencies."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -19,6 +20,8 @@ from segfold.core.errors import InputError
 from segfold.core.genome.chromosomes import bare_name, chromosome_keys
 
 router = APIRouter(tags=["Results"])
+
+Answer = TypeVar("Answer")
 
 _UNTHINNED_PER_COLUMN = 20
 
@@ -83,8 +86,11 @@ class Frequencies(BaseModel):
     responses=openapi.problems(404, 409),
 )
 async def get_axis(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Axis:
-    genome = await _offsets(context, job)
-    keys = chromosome_keys(genome.extents, job.input["genome"])
+    return await _with_offsets(context, job, lambda genome: _axis(genome, job.input["genome"]))
+
+
+def _axis(genome: GenomeOffsets, build: str | None) -> Axis:
+    keys = chromosome_keys(genome.extents, build)
     return Axis(
         chromosomes=[
             AxisChromosome(
@@ -108,9 +114,10 @@ async def get_axis(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Qu
 )
 async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Response:
     """The shares are of the samples that were called at each place."""
-    genome = await _offsets(context, job)
+    _require_probes(job)
 
     def write() -> str:
+        genome = load_offsets(context.service, job)
         samples = (sample.segments for sample in load_calls(context.service, job))
         return Frequencies(frequencies=call_frequencies(samples, genome.extents.values())).model_dump_json()
 
@@ -124,8 +131,7 @@ async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Paramet
 )
 async def get_region(job: OwnJob, context: ContextDep, query: Annotated[RegionQuery, Query()]) -> Ends:
     """Its ends, under the input's own names for the chromosomes."""
-    genome = await _offsets(context, job)
-    first, last = genome.ends(query.region)
+    first, last = await _with_offsets(context, job, lambda genome: genome.ends(query.region))
     return Ends(
         start=Locus(chromosome=first.chromosome, position=first.start),
         end=Locus(chromosome=last.chromosome, position=last.end),
@@ -154,10 +160,10 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
     return Response(content, media_type="application/json")
 
 
-async def _offsets(context: Context, job: JobRow) -> GenomeOffsets:
+async def _with_offsets(context: Context, job: JobRow, use: Callable[[GenomeOffsets], Answer]) -> Answer:
     _require_probes(job)
     n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
-    return await context.work(n_bytes, lambda: load_offsets(context.service, job))
+    return await context.work(n_bytes, lambda: use(load_offsets(context.service, job)))
 
 
 def _bytes_of_a_sample(job: JobRow) -> int:

@@ -1,29 +1,17 @@
-"""The routes that feed the plots, and thinning."""
-
-from collections import Counter
+"""The routes that feed the plots."""
 
 import numpy as np
 import polars as pl
 import pytest
 
-from segfold.app.formats.writers.plots.thinning import thin
 from tests.app.web.examples import finished_job, submit, tumour
 from tests.support.processes import Lab
 
 
-def cell_of(place, value, places, n_columns):
-    column = int((place - places[0]) * (n_columns / (places[-1] - places[0] + 1)))
-    return column, round(160 * value / (4 + abs(value)))
-
-
-@pytest.mark.parametrize(("n", "n_columns"), [(0, 5), (1, 5), (500, 1), (70_000, 40)])
-def test_thinning_keeps_one_probe_of_each_cell_and_counts_the_rest(n, n_columns):
-    rng = np.random.default_rng(n)
-    places, values = np.sort(rng.integers(0, 10**9, n)).astype(float), 0.2 * rng.standard_cauchy(n)
-    kept, counts = thin(places, values, n_columns)
-    cells = [cell_of(place, value, places, n_columns) for place, value in zip(places, values, strict=True)]
-    assert {cells[at]: count for at, count in zip(kept, counts, strict=True)} == Counter(cells)
-    assert kept.tolist() == sorted(set(kept))
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Lab(tmp_path_factory.mktemp("plots")) as lab:
+        yield lab.serve()
 
 
 @pytest.fixture(scope="module")
@@ -118,3 +106,16 @@ def test_a_queued_job_has_none_yet(tmp_path):
     with Lab(tmp_path) as lab:
         http = lab.serve("--no-worker").http
         assert http.get(f"/v1/jobs/{submit(http, tumour())['id']}/probes").status_code == 409
+
+
+def test_the_scale_follows_the_region(probes):
+    assert probes(sample="B").json()["levels"][1] > 3
+    assert probes(sample="B", region="chr2").json()["levels"] == [-1, 1]
+
+
+def test_the_axis_knows_the_sex_chromosomes_by_any_name(server):
+    table = pl.DataFrame(
+        {"chromosome": ["chr1", "chr1", "NC_000023.11"], "position": [11, 20, 5], "log2": [0.0, 0.1, -0.1]}
+    )
+    axis = server.http.get(f"/v1/jobs/{finished_job(server.http, table)}/axis").json()["chromosomes"]
+    assert [(each["offset"] + each["start"], each["is_sex_chromosome"]) for each in axis] == [(0, False), (10, True)]

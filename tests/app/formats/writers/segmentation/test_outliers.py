@@ -5,6 +5,7 @@ import json
 
 from python_calamine import CalamineWorkbook
 
+from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.cli.messages import comment_on
 from segfold.app.models.results import SegmentedSamples
 from segfold.core.segmentation.results import Outlier
@@ -43,11 +44,11 @@ def test_the_workbook_has_a_sheet_of_them():
 
 
 def test_the_command_line_names_the_most_extreme_first(capsys):
-    comment_on(result_with(a=[]), "seg")
+    comment_on(SEGMENTATION, result_with(a=[]), "seg")
     assert capsys.readouterr().err == ""
-    comment_on(result_with(a=[LOW, HIGH]), "seg")
+    comment_on(SEGMENTATION, result_with(a=[LOW, HIGH]), "seg")
     assert capsys.readouterr().err.endswith("chr2:1001-2001 (log2 +2.00), chr1:5001-5001 (log2 -1.50)\n")
-    comment_on(result_with(a=[LOW] * 4, b=[HIGH]), "seg")
+    comment_on(SEGMENTATION, result_with(a=[LOW] * 4, b=[HIGH]), "seg")
     [line] = capsys.readouterr().err.splitlines()
     assert "call: chr2:1001-2001 (log2 +2.00 in b), " in line
     assert "in a) and 2 more" in line
