@@ -45,7 +45,7 @@ def main() -> NoReturn:
     except SystemExit as stop:
         status = int(stop.code or 0)
     if status:
-        # Work may have been abandoned in a thread. A usual exit would wait for it, so Ctrl-C would seem not to work.
+        # A usual exit would wait for work abandoned in a thread: 0.7 s after Ctrl-C in an exact search, against 0.03 s.
         atexit._run_exitfuncs()
         os._exit(status)
     # Or the last collection takes 0.3 s of a run of 1.3 s on 60,000 probes.
