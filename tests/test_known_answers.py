@@ -86,7 +86,7 @@ def test_most_of_penncnvs_calls_in_the_trio_are_found(real_data):
 
 @pytest.mark.parametrize(
     ("background", "least_found", "most_other"),
-    [("Illumina", 224, 15), ("wavy Affymetrix", 145, 28), ("wavy Agilent", 185, 100)],
+    [("Illumina", 224, 15), ("wavy Affymetrix", 148, 25), ("wavy Agilent", 185, 100)],
 )
 def test_events_planted_in_real_arrays_are_found(real_data, background, least_found, most_other):
     recall = score_planted(real_data / BACKGROUNDS[background], seed=1)

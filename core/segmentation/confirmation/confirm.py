@@ -15,8 +15,8 @@ _STAGES = (0.5, 0.8, 1.0)
 # A short chromosome shows its own noise and waves only roughly, so z follows Student's law. It has a degree of freedom
 # for about every 20 probes, which share their waves, and a few from the rest of the sample.
 _BORROWED_FREEDOM, _PROBES_PER_FREEDOM = 10, 20
-# Student's law would ask a tiny contig of a large sample for more than any event can give.
-_MOST_RAISED = 2.5
+# Below about 150 probes the rest of the sample says more than the chromosome does, so the threshold stops rising.
+_MOST_RAISED = 1.7
 # Probes without DNA read at least this far below the sample's median, in log2 and in standard deviations. One copy
 # in a tetraploid genome reads −2.
 _NO_SIGNAL, _NO_SIGNAL_NOISES = 2.5, 7

@@ -23,8 +23,8 @@ _MOST_SPACINGS = 64
 def stop_at_gaps(sums: Floats, starts: Integers, edges: Integers, waves: Floats, shortest: int, is_cut: Flags) -> None:
     """Take from each altered segment the ends that lie beyond a wide gap, and do not support it alone.
 
-    They join the next segment, if that is nearer to normal. At the end of a chromosome there is none, and they are cut
-    off only if the gap is longer than the rest of the segment, so that a trisomy stays whole.
+    They join the next segment, if that is nearer to normal. Otherwise they become one of their own; but a whole
+    chromosome is cut only at a gap that is longer than the rest of it, so that a trisomy stays one call.
     """
     for i in range(len(edges) - 1):
         first, last = edges[i], edges[i + 1]
@@ -38,12 +38,12 @@ def stop_at_gaps(sums: Floats, starts: Integers, edges: Integers, waves: Floats,
             gap = _unsupported_gap(sums, starts, end, other_end, level, wide, shortest)
             if gap == end:
                 continue
-            if 0 < side < len(edges) - 1:
-                beyond = edges[side - step]
-                if abs(mean_of(sums, min(end, beyond), max(end, beyond))) < abs(level):
-                    is_cut[end], is_cut[gap], edges[side] = False, True, gap
-            elif starts[gap] - starts[gap - 1] > starts[max(gap, other_end) - 1] - starts[min(gap, other_end)]:
-                is_cut[gap] = True
+            beyond = edges[min(max(side - step, 0), len(edges) - 1)]
+            if beyond != end and abs(mean_of(sums, min(end, beyond), max(end, beyond))) < abs(level):
+                is_cut[end], is_cut[gap], edges[side] = False, True, gap
+            else:
+                rest = starts[max(gap, other_end) - 1] - starts[min(gap, other_end)]
+                is_cut[gap] = len(edges) > 2 or starts[gap] - starts[gap - 1] > rest
 
 
 @subroutine
@@ -62,10 +62,10 @@ def _unsupported_gap(
     """The innermost wide gap, in the half of a segment next to `end`, outside which it has no support; or `end`."""
     step, found = (1 if end < other_end else -1), end
     for gap in range(end + step, (end + other_end + step) // 2 + step, step):
-        if starts[gap] - starts[gap - 1] > wide and gap != other_end:
+        if gap != other_end and starts[gap] - starts[gap - 1] > wide:
             low, high = min(end, gap), max(end, gap)
             z = math.copysign(math.sqrt(weight_of(sums, low, high)), level) * mean_of(sums, low, high)
-            if high - low >= shortest and z >= _SUPPORTING:
+            if high - low >= min(shortest, 2) and z >= _SUPPORTING:
                 break
             found = gap
     return found

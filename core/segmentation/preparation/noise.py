@@ -36,8 +36,8 @@ _BORROWED_PROBES = 15
 # As factors of the sample's noise. Saturated probes all read the same, and probes without DNA scatter ten times as much
 # as others. Past these limits, running sums would lose the lighter probes to rounding.
 _QUIETEST, _NOISIEST = 0.1, 30.0
-# Where the noise changes is never known to better than one window.
-_LEAST_DOUBT = _FINEST_WINDOW
+# Where the noise changes is never known to better than a few probes. More would drown a quiet arm beside an amplicon.
+_LEAST_DOUBT = 8
 # An event longer than this stands out even with the low weight that its own scatter gives it.
 _SHORT_STRETCH = 128
 # Flanks that are noisier than the sample by more than this factor may be parts of the same event.
@@ -120,7 +120,10 @@ def local_precision(values: Floats, weights: Floats, typical: float, lag: int, p
     variances = [_variance_of(steps[edges[at] : edges[at + 1]], typical) for at in range(len(edges) - 1)]
     for at, variance in enumerate(variances):
         start, stop = edges[at], edges[at + 1]
-        if stop - start <= _SHORT_STRETCH and len(variances) > 1:
+        if len(variances) == 1 and variance > typical**2:
+            # On a short chromosome an event can be most of the differences, and there are no flanks to show it.
+            variance = typical**2 * (variance / typical**2) ** (n * n / (n * n + _BORROWED_PROBES**2))
+        elif stop - start <= _SHORT_STRETCH and len(variances) > 1:
             # An event can make a short stretch look quiet, by luck, or noisy, by its own scatter.
             inner = 0 < at < len(variances) - 1
             calm = min(variances[at - 1], variances[at + 1], (_NOISY_FLANK * typical) ** 2) if inner else 0.0

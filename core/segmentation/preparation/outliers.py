@@ -19,8 +19,9 @@ _CLIP, OUTLIER = 2.5, 4.0
 USUAL_WINDOW, _WIDEST_WINDOW = 5, 9
 # How often, in a sample, outliers may be expected to be the majority of a window. Such a place must still be confirmed.
 _CHANCE_MAJORITIES = 0.05
-# The same for a run of outliers. It is far lower, because faults of real arrays do strike neighbours together.
-_CHANCE_RUNS = 1e-3
+# The same for a pair of outliers: far lower, because faults of real arrays do strike two neighbours together. A longer
+# run is spared as soon as it is more likely an event than not.
+_CHANCE_PAIRS, _CHANCE_RUNS = 1e-3, 0.5
 # A clipped outlier still shows a direction, but is worth a fifth of a sound probe.
 _OUTLIER_WEIGHT = 0.2
 
@@ -148,4 +149,6 @@ def in_short_events(at: Integers, z: Floats, bounds: Integers) -> Flags:
     # A run may start at any probe, and go either way.
     tries = 2 * bounds[-1]
     rate = (len(lone) - np.searchsorted(lone, mildest)) / tries
-    return np.repeat((lengths > 1) & (tries * rate**lengths <= _CHANCE_RUNS), lengths)
+    return np.repeat(
+        (lengths > 1) & (tries * rate**lengths <= np.where(lengths > 2, _CHANCE_RUNS, _CHANCE_PAIRS)), lengths
+    )

@@ -31,11 +31,12 @@ _TABLE_BINS = 10
 # Surroundings that are rougher than this hold another event, which must not hide this one.
 _ROUGHEST = 3.0
 # Real arrays step by about an eighth of their noise (a variance of 1.5%) where GC content or probe design changes,
-# too rarely for the table to show it. Such steps lie at least 64 probes apart, so shorter runs meet them less often.
-_FALSE_STEP, _FALSE_STEP_PROBES = 0.015, 64
+# too rarely for the table to show it. Such steps lie tens to hundreds of probes apart: shorter runs meet them
+# less often, and in longer ones they cancel.
+_FALSE_STEP, _FALSE_STEP_PROBES = 0.015, (43, 1024)
 # Away from the normal level, probes answer to the same change by amounts that differ by about an eighth. Limiting that
-# to half of the noise variance keeps the steps within a clean amplicon.
-_RESPONSE, _MOST_RESPONSE = 0.12, 0.5
+# to a tenth of the noise variance keeps the events that lie on a gained chromosome, or on X.
+_RESPONSE, _MOST_RESPONSE = 0.12, 0.1
 
 
 @subroutine
@@ -65,7 +66,9 @@ def contrast(sums: Floats, start: int, first: int, last: int, stop: int, waves: 
         if misfit <= 2 * freedom + _MISFIT_MARGIN:
             break
     roughness = min(max((_TABLE_BINS + misfit) / (_TABLE_BINS + freedom), 1.0), _ROUGHEST)
-    false_step = _FALSE_STEP * usual_variance(sums) * min(1.5 * shorter / _FALSE_STEP_PROBES, 1.0)
+    false_step = (
+        _FALSE_STEP * usual_variance(sums) * min(shorter / _FALSE_STEP_PROBES[0], 1.0, _FALSE_STEP_PROBES[1] / shorter)
+    )
     shared_change = min(abs(base), abs(base + height)) if base * (base + height) > 0 else 0.0
     response = min((_RESPONSE * shared_change) ** 2, _MOST_RESPONSE * (stop - start) / weight_of(sums, start, stop))
     return height, roughness * variance + false_step + response

@@ -81,7 +81,8 @@ def measure_waves(sums: Floats, edges: Integers, widest: int, least: float) -> F
         width, finer = 2**octave, excess
         excess = _UNMEASURED_DECAY * finer
         if width <= widest:
-            stride = max(width, len(sums) // _MOST_PAIRS)
+            # An odd stride does not fall into step with a regular pattern.
+            stride = max(width, len(sums) // _MOST_PAIRS | 1)
             pairs = _window_contrasts(sums, edges, width, stride)
             if len(pairs) >= max(_FEWEST_PAIRS, _LEAST_COVERAGE * len(sums) / stride):
                 # Averaging over twice as many probes can at best halve a variance.

@@ -93,12 +93,13 @@ def test_three_probes_ten_deviations_from_their_flanks_are_called_whatever_their
     seed, length, scatter, is_loss
 ):
     rng = np.random.default_rng(seed)
-    n, sd = int(rng.choice([400, 5000])), rng.uniform(0.05, 0.3)
-    values, start = rng.normal(0, sd, n), int(rng.choice([0, n - length, *rng.integers(0, n - length, 4)]))
+    n, sd = int(rng.choice([2 * length + 2, 400, 3000])), rng.uniform(0.05, 0.3)
+    values, start = rng.normal(0, sd, 3 * n + 2000), int(rng.choice([0, n - length, *rng.integers(0, n - length, 4)]))
     excess = [np.abs(rng.normal(size=length)), rng.exponential(size=length) ** 3, rng.integers(0, 2, length)][seed % 3]
     values[start : start + length] = sd * (10 + scatter * excess) * (-1 if is_loss else 1)
-    calls = {one.call for one in segment(values).segments if one.start <= start + length and start < one.end}
-    assert calls & ({"loss", "deep_loss"} if is_loss else {"gain", "amplification"})
+    segments = segment(values, np.repeat([1, 2], [n, len(values) - n])).segments
+    calls = np.repeat([one.call for one in segments], [one.n_probes for one in segments])[start : start + length]
+    assert np.isin(calls, ["loss", "deep_loss"] if is_loss else ["gain", "amplification"]).mean() > 0.6
 
 
 @pytest.mark.parametrize("size", [5e-324, 1e-301, 1e-160, 1e-35, 1e29])

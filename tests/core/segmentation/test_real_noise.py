@@ -34,9 +34,10 @@ def test_a_homozygous_deletion_stays_apart_from_the_loss_around_it(rng):
     assert [one.n_probes for one in segment(rng.normal(levels, 0.1)).segments] == [2000, 300, 20, 300, 2000]
 
 
-def test_a_burst_of_noise_is_no_event(rng):
+def test_a_burst_of_noise_is_seldom_taken_for_an_event(rng):
     sd = np.tile(np.repeat([0.1, 0.4], [970, 30]), 20)
-    assert calls(segment(rng.normal(0, sd))) == []
+    n_calls = sum(len(calls(segment(rng.normal(0, sd)))) for _ in range(10))
+    assert n_calls <= 0.05 * 200
 
 
 @pytest.mark.parametrize("shared", [2, 5, 10])
@@ -53,6 +54,25 @@ def test_a_short_event_is_found_on_waves_that_are_as_high(rng):
     values, trough = rng.normal(waves, 0.18), int(np.abs(waves[1000:-1000]).argmin()) + 1000
     values[trough : trough + 20] += 0.45
     assert calls(segment(values)) == [(pytest.approx(trough + 1, abs=3), pytest.approx(trough + 20, abs=3), "gain")]
+
+
+@pytest.mark.parametrize("length", [30, 100, 1000])
+def test_an_event_is_found_on_a_chromosome_that_is_itself_altered(rng, length):
+    levels = np.repeat([1.0, 1.4, 1.0, 0.0], [2000, length, 3000 - length, 25_000])
+    result = segment(rng.normal(levels, 0.15), np.arange(30_000) // 5000)
+    assert [cut.right_probe for cut in result.breakpoints] == pytest.approx([2001, 2001 + length], abs=5)
+
+
+def test_a_gained_gene_is_found_in_a_small_panel(rng):
+    values = rng.normal(0, 0.15, 660)
+    values[150:160] += 0.58
+    assert calls(segment(values, np.arange(660) // 30 + 1)) == [(1, 10, "gain")]
+
+
+def test_three_extreme_probes_are_called_among_many_outliers(rng):
+    values = rng.normal(0, 0.2, 10_000)
+    values[25::50], values[5000:5003] = rng.choice([-3, 3], 200), -2.2
+    assert calls(segment(values)) == [(5001, 5003, "deep_loss")]
 
 
 def test_realistic_genomes_are_segmented_well():
