@@ -5,18 +5,19 @@ import csv
 import numpy as np
 import pytest
 
-from benchmarks.real_data import BACKGROUNDS, NOISE_FILES
+from benchmarks.real_data import BACKGROUNDS, NOISE_FILES, read_samples
 from benchmarks.real_scoring import count_calls, score_labels, score_planted, score_trio
 from benchmarks.scoring import count_found
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.models.inputs import Source
+from segfold.core import segment
 from segfold.core.monitor import Monitor
 
 WHOLE_CHROMOSOME_GAINS = {"GM00143": {"18"}, "GM02948": {"13"}, "GM03576": {"2", "21"}, "GM07408": {"20"}}
 
 
-def analyse(path):
-    options = SEGMENTATION.options()
+def analyse(path, **given):
+    options = SEGMENTATION.options(**given)
     profile = SEGMENTATION.read(Source(path.read_bytes(), path.name), options, None)
     return profile, SEGMENTATION.run(profile, options, Monitor()).samples
 
@@ -103,3 +104,42 @@ def test_breakpoints_agree_with_the_labels_of_experts(real_data):
 @pytest.mark.parametrize("name", NOISE_FILES.values())
 def test_noise_that_neighbours_share_gets_no_calls(real_data, name):
     assert count_calls(real_data / name) <= 1
+
+
+@pytest.mark.parametrize("background", BACKGROUNDS.values())
+def test_losses_of_the_stated_resolution_are_found_in_real_arrays(real_data, background):
+    [sample] = read_samples(real_data / background)
+    chromosomes, positions, values = sample.autosomes()
+    size, found = segment(values, chromosomes, positions).qc.resolution.probes, []
+    for start in np.linspace(1000, len(values) - 1000, 40).astype(int):
+        planted, lost = values.copy(), slice(start, start + size)
+        planted[lost] = -0.55 + 1.4 * values[lost]
+        segments = segment(planted, chromosomes, positions).segments
+        found.append("loss" in np.repeat([one.call for one in segments], [one.n_probes for one in segments])[lost])
+    assert np.mean(found) >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("name", "sex", "expected"),
+    [
+        ("x_normal_female", "female", []),
+        ("x_triple", "female", [("gain", 0, 155)]),
+        ("x_mosaic_monosomy", "female", [("loss", 0, 155)]),
+        ("x_q_deletion", "female", [("loss", 50, 155)]),
+        ("x_focal_events", None, [("loss", 31, 40), ("gain", 100, 110)]),
+        ("x_xxy", None, [("gain", 0, 156)]),
+    ],
+)
+def test_x_is_called_as_it_was_made(real_data, name, sex, expected):
+    _, [sample] = analyse(real_data / f"faults/{name}.tsv.gz", sex=sex, reference_sex=sex and "male")
+    on_x = [one for one in sample.segments if "X" in one.chromosome and one.call != "neutral"]
+    assert [(one.call, round(one.start / 1e6), round(one.end / 1e6)) for one in on_x] == expected
+    assert sample.qc.status == "pass"
+
+
+@pytest.mark.parametrize("reference_sex", [None, "male", "female"])
+@pytest.mark.parametrize(("parent", "inferred"), [("father", "XY"), ("mother", "XX")])
+def test_illuminas_x_is_normal_in_both_parents(real_data, parent, inferred, reference_sex):
+    _, [sample] = analyse(real_data / f"profiles/penncnv_{parent}.txt.gz", reference_sex=reference_sex)
+    assert sample.sex_chromosomes.inferred == inferred
+    assert {one.call for one in sample.segments if one.chromosome == "X"} == {"neutral"}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from segfold.app.analyses.analysis import JSON_EXPORT, Analysis, Export, plot_exports
 from segfold.app.formats.writers.media import TEXT, TSV, XLSX
@@ -17,16 +17,22 @@ from segfold.core.segmentation.settings import (
     RANGES,
     Centring,
     CriterionName,
+    ReferenceSex,
     SampleSettings,
     SelectionName,
     Settings,
     Sex,
+    usual_sex,
 )
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from segfold.core.monitor import Monitor
+
+
+_LOG_R_RATIO_FORMATS = ("Illumina FinalReport", "PennCNV")
+_ILLUMINA_COMPRESSION = 0.55
 
 
 def _setting(name: str, description: str, **limits: Any) -> Any:
@@ -43,15 +49,34 @@ class SegmentationOptions(ProfileReadOptions):
     center: Centring | float = _setting(
         "center", "The neutral level: `mode`, `median`, `none` or a number. `auto` is the mode, given most of a genome."
     )
-    sex: Sex | None = _setting("sex", "The sample's sex. X and Y are called only if this and `reference_sex` are set.")
-    reference_sex: Sex | None = _setting("reference_sex", "The sex of the reference that the ratios compare with.")
+    sex: Annotated[Sex | None, BeforeValidator(usual_sex)] = _setting(
+        "sex", "The sample's sex, which is checked against X and Y. F, M, XX, XY and `unknown` are taken too."
+    )
+    reference_sex: Annotated[ReferenceSex | None, BeforeValidator(usual_sex)] = _setting(
+        "reference_sex", "The sex of the reference that the ratios compare with, or `pooled` for a mixture."
+    )
     deep_loss_threshold: float = _setting("deep_loss_threshold", "The log2 ratio of a deep loss, or lower.", lt=0)
-    loss_threshold: float = _setting("loss_threshold", "The log2 ratio of a loss, or lower.", lt=0)
-    gain_threshold: float = _setting("gain_threshold", "The log2 ratio of a gain, or higher.", gt=0)
+    loss_threshold: float | None = _setting(
+        "loss_threshold",
+        "The log2 ratio of a loss, or lower. By default −0.15, or less for a clear, broad change.",
+        lt=0,
+    )
+    gain_threshold: float | None = _setting(
+        "gain_threshold",
+        "The log2 ratio of a gain, or higher. By default 0.15, or less for a clear, broad change.",
+        gt=0,
+    )
     amplification_threshold: float = _setting(
         "amplification_threshold", "The log2 ratio of an amplification, or higher.", gt=0
     )
     max_q: float = _setting("max_q", "A segment with a higher q-value is called neutral.")
+    compression: float | None = _setting(
+        "compression", "The share of a true log2 ratio that the platform reads. By default, what the sample shows."
+    )
+    max_dlrs: float = _setting("max_dlrs", "A sample with more noise fails QC.")
+    max_wave_level: float = _setting("max_wave_level", "A sample with higher waves fails QC.")
+    max_missing: float = _setting("max_missing", "A sample with a larger share of missing values fails QC.")
+    max_calls: int = _setting("max_calls", "A sample with more gains and losses fails QC.")
     confirm: bool = _setting("confirm", "Test breakpoints against noise and waves. Off gives steps 1 and 2 alone.")
     criterion: CriterionName = _setting("criterion", "Step 1: what the best partition into D segments minimises.")
     p: int = _setting("p", "The number of probes left out, for `criterion=lpo`.")
@@ -90,16 +115,22 @@ def segment_profile(
 
     defaults = replace(Settings(**options.engine_options()), genome=profile.report.genome)
     weights = profile.weights if options.use_weights else None
+    given = list_samples(profile.report.samples, profile.values, weights, defaults, sample_settings or {})
+    n_dropped = profile.report.dropped.get("no value", 0)
     samples = segment_checked(
-        list_samples(profile.report.samples, profile.values, weights, defaults, sample_settings or {}),
+        [replace(each, settings=_for_platform(each.settings, profile), n_dropped=n_dropped) for each in given],
         SortedProbes.from_sorted(profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends),
         monitor,
     )
-    for sample in samples:
-        # The reader drops the rows that no sample has a value for.
-        sample.qc.n_missing += profile.report.dropped.get("no value", 0)
     genome = profile.report.genome or UNKNOWN_GENOME
     return SegmentationResult(genome=genome, input=profile.report, samples=samples, options=options)
+
+
+def _for_platform(settings: Settings, profile: Profile) -> Settings:
+    """A log R ratio compares with a cluster file made from both sexes, whatever DNA was run beside the sample."""
+    if profile.report.format not in _LOG_R_RATIO_FORMATS:
+        return settings
+    return replace(settings, reference_sex="pooled", compression=settings.compression or _ILLUMINA_COMPRESSION)
 
 
 def _warm_up() -> None:

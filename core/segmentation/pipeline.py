@@ -28,8 +28,11 @@ from segfold.core.segmentation.preparation.outliers import clean
 from segfold.core.segmentation.preparation.sites import prepare, rough_median
 from segfold.core.segmentation.primitives.sums import running_sums
 from segfold.core.segmentation.primitives.waves import variance_of_mean
+from segfold.core.segmentation.quality.coverage import NO_VALUES, list_not_assessed
+from segfold.core.segmentation.quality.resolution import find_resolution
+from segfold.core.segmentation.quality.status import judge
 from segfold.core.segmentation.report import list_breakpoints, list_chromosomes, list_outliers
-from segfold.core.segmentation.results import Quality, Segmentation
+from segfold.core.segmentation.results import NotAssessed, Quality, Segment, Segmentation
 from segfold.core.segmentation.search.fit import fit_pieces
 from segfold.core.segmentation.settings import SampleSettings, Settings
 from segfold.core.threads import available_cores, map_in_threads
@@ -40,10 +43,13 @@ _SLOW_WAVE = 8
 
 @dataclass(frozen=True)
 class SampleInput:
+    """`n_dropped` counts the probes without a value that a reader has already left out."""
+
     name: str
     values: Floats
     weights: Floats | None
     settings: Settings
+    n_dropped: int = 0
 
 
 def segment(
@@ -130,10 +136,15 @@ def segment_checked(
 
 def _segment_sample(given: SampleInput, ordered: SortedProbes, schedule: Schedule) -> Segmentation:
     name, row, settings = given.name, given.values, given.settings
+    n_given = len(row) + given.n_dropped
     sample = prepare(row, given.weights, ordered, settings.max_gap, ignore_strays=settings.confirm)
     if sample is None:
         # One failed hybridisation must not cost a batch its other results.
-        return Segmentation(name, 0, 0.0, Quality(0.0, 0.0, 0, len(row), 0.0), [], [], [], ["Every value is missing."])
+        reason = "Every value is missing."
+        quality = Quality(0.0, 0.0, 0, n_given, 0.0, "fail", [reason])
+        return Segmentation(
+            name, 0, 0.0, quality, [], [], [], [reason], [], [NotAssessed(each, NO_VALUES) for each in ordered.names]
+        )
     bounds, shortest = sample.sites.bounds, int(settings.shortest_confirmed)
     cleaned = clean(sample.sites, shortest, schedule)
     fits = fit_pieces(cleaned.track if settings.confirm else sample.sites, settings, schedule)
@@ -143,8 +154,8 @@ def _segment_sample(given: SampleInput, ordered: SortedProbes, schedule: Schedul
     median = rough_median(cleaned.track.values)
     sums = running_sums(cleaned.track.values, cleaned.track.weights, median)
     waves, evidence_needed = calibrate(sums, bounds, schedule)
+    threshold, sites = evidence_needed / settings.sensitivity, sample.sites
     if settings.confirm:
-        threshold, sites = evidence_needed / settings.sensitivity, sample.sites
         schedule.over_pieces(
             lambda batch: confirm_pieces(
                 sums, sites.values, median, sites.starts, batch, is_cut, waves, threshold, shortest
@@ -154,17 +165,34 @@ def _segment_sample(given: SampleInput, ordered: SortedProbes, schedule: Schedul
         )
     measures = measure(sample, sums, is_cut, waves, bool(settings.confirm), schedule)
 
-    segments, shift, warnings = call_segments(place_segments(sample, measures), settings)
-    n_probes = len(sample.probes.values)
+    calls = call_segments(place_segments(sample, measures), settings)
+    segments, n_probes = calls.segments, len(sample.probes.values)
+    altered = [segment for segment in segments if segment.call not in ("neutral", "not_called")]
     called = [segment for segment in segments if segment.call != "not_called"]
-    altered = sum(segment.end - segment.start + 1 for segment in called if segment.call != "neutral")
     quality = Quality(
         dlrs=derivative_spread(sample.sites.values, bounds),
         wave_level=math.sqrt(variance_of_mean(waves, _SLOW_WAVE)),
         n_outliers=len(cleaned.outliers) + sample.n_strays,
-        n_missing=len(row) - n_probes,
-        fraction_altered=altered / max(sum(segment.end - segment.start + 1 for segment in called), 1),
+        n_missing=n_given - n_probes,
+        fraction_altered=_bases(altered) / max(_bases(called), 1),
+        resolution=find_resolution(sample, sums, measures.edges, waves, threshold, calls.compression, settings),
     )
-    breakpoints, chromosomes = list_breakpoints(sample, measures, segments), list_chromosomes(sample, fits)
-    outliers = list_outliers(sample, cleaned, measures, segments, shift) if settings.confirm else []
-    return Segmentation(name, n_probes, shift, quality, segments, breakpoints, chromosomes, warnings, outliers)
+    not_assessed, concerns = list_not_assessed(ordered.names, calls, settings.genome)
+    quality.status, quality.reasons = judge(quality, n_probes, len(altered), calls.concerns + concerns, settings)
+    return Segmentation(
+        name,
+        n_probes,
+        calls.shift,
+        quality,
+        segments,
+        list_breakpoints(sample, measures, segments),
+        list_chromosomes(sample, fits),
+        calls.warnings,
+        list_outliers(sample, cleaned, measures, segments, calls.shift) if settings.confirm else [],
+        not_assessed,
+        calls.sex_chromosomes,
+    )
+
+
+def _bases(segments: list[Segment]) -> int:
+    return sum(segment.end - segment.start + 1 for segment in segments)

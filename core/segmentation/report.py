@@ -34,13 +34,16 @@ def list_outliers(
     """The probes that lie far from what their segment says. A run of them in one direction is listed as one."""
     edges = sample.probe_edges(measures.edges)
     # What a segment of a few probes says, if it got no call, is that they are normal.
-    is_short = np.array([one.call == "neutral" and one.n_probes <= _FEW_PROBES for one in segments])
+    is_short = np.array([one.call in ("neutral", "not_called") and one.n_probes <= _FEW_PROBES for one in segments])
     at = np.union1d(measures.left_out, [i for row in np.flatnonzero(is_short) for i in range(*edges[row : row + 2])])
     at = at.astype(np.int64)
     rows, values = np.searchsorted(edges, at, side="right") - 1, sample.probes.values[at]
+    baselines = shift + np.array([one.mean - (one.change or 0.0) for one in segments])
     noise = cleaned.noise_at(sample.sites_of(at))
     z = np.where(
-        is_short[rows], (values - shift) / noise, (values - measures.median[rows]) / np.fmax(noise, measures.sd[rows])
+        is_short[rows],
+        (values - baselines[rows]) / noise,
+        (values - measures.median[rows]) / np.fmax(noise, measures.sd[rows]),
     )
     kept = np.sort(np.argsort(-np.abs(z), kind="stable")[: min(np.sum(np.abs(z) >= _LARGE_OUTLIER), _MOST_OUTLIERS)])
     if not len(kept):

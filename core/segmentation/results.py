@@ -1,14 +1,27 @@
 """What a segmentation reports. Coordinates are 1-based and inclusive; levels are log2 ratios after centring."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Call = Literal["deep_loss", "loss", "neutral", "gain", "amplification", "not_called"]
+Status = Literal["pass", "warn", "fail"]
+Karyotype = Literal["XX", "XY", "X", "XXX", "XXY", "XYY"]
+Basis = Literal["expected", "observed", "own_level"]
+
+
+class Concern(NamedTuple):
+    """A reason for a sample not to pass."""
+
+    status: Status
+    reason: str
 
 
 @dataclass(slots=True)
 class Segment:
-    """A run of probes at one level, from the start of its first probe to the end of its last."""
+    """A run of probes at one level, from the start of its first probe to the end of its last.
+
+    `change` is the mean minus the normal level there, which on X and Y is not 0. Results of 0.1.0 have none.
+    """
 
     chromosome: str
     start: int
@@ -19,6 +32,9 @@ class Segment:
     sd: float
     call: Call
     q_value: float | None
+    change: float | None = None
+    copy_number: int | None = None
+    cell_fraction: float | None = None
 
 
 @dataclass(slots=True)
@@ -72,14 +88,49 @@ class ChromosomeFit:
 
 
 @dataclass(slots=True)
+class Resolution:
+    """The smallest one-copy loss that the array would have shown nine times in ten."""
+
+    probes: int
+    bases: int
+
+
+@dataclass(slots=True)
+class NotAssessed:
+    chromosome: str
+    reason: str
+
+
+@dataclass(slots=True)
+class SexChromosomes:
+    """`x_baseline` is the level that X was called against.
+
+    Its `basis` is `expected` from the two sexes, `observed` within the range that they allow, or X's `own_level`, which
+    is not known to be normal.
+    """
+
+    inferred: Karyotype | None
+    x_level: float | None
+    y_level: float | None
+    x_baseline: float | None
+    basis: Basis | None
+
+
+@dataclass(slots=True)
 class Quality:
-    """`dlrs` is the derivative log-ratio spread and `wave_level` the standard deviation of the slow waves."""
+    """`dlrs` is the derivative log-ratio spread and `wave_level` the standard deviation of the slow waves.
+
+    Results of 0.1.0 were not judged, and have no `status`.
+    """
 
     dlrs: float
     wave_level: float
     n_outliers: int
     n_missing: int
     fraction_altered: float
+    status: Status | None = None
+    reasons: list[str] = field(default_factory=list)
+    resolution: Resolution | None = None
 
 
 @dataclass(slots=True)
@@ -95,3 +146,5 @@ class Segmentation:
     chromosomes: list[ChromosomeFit]
     warnings: list[str]
     outliers: list[Outlier] = field(default_factory=list)
+    not_assessed: list[NotAssessed] = field(default_factory=list)
+    sex_chromosomes: SexChromosomes | None = None

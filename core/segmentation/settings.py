@@ -10,6 +10,11 @@ CriterionName = Literal["emp", "loo", "lpo", "penrad", "vf", "penvf", "likelihoo
 SelectionName = Literal["vf", "bm", "cp", "same", "penvf", "penrad", "lavielle"]
 Centring = Literal["auto", "mode", "median", "none"]
 Sex = Literal["female", "male"]
+ReferenceSex = Literal["female", "male", "pooled"]
+
+# The smallest change that is called without being broad: a one-copy change in a fifth of the cells.
+USUAL_THRESHOLD = 0.15
+_SEX_NAMES = {"f": "female", "xx": "female", "m": "male", "xy": "male", "unknown": None}
 
 RANGES: dict[str, tuple[float, float]] = {
     "p": (1, 10**9),
@@ -21,14 +26,27 @@ RANGES: dict[str, tuple[float, float]] = {
     "sensitivity": (0.25, 4),
     "max_q": (0, 1),
     "purity": (0.01, 1),
+    "compression": (0.2, 1.2),
+    "max_dlrs": (0, 100),
+    "max_wave_level": (0, 100),
+    "max_missing": (0, 1),
+    "max_calls": (0, 10**9),
     "threads": (1, 1024),
 }
 _CHOICES = {
     "criterion": get_args(CriterionName),
     "selection": get_args(SelectionName),
     "sex": (None, *get_args(Sex)),
-    "reference_sex": (None, *get_args(Sex)),
+    "reference_sex": (None, *get_args(ReferenceSex)),
 }
+
+
+def usual_sex(given: object) -> object:
+    """F, XX and Female are `female`, and likewise for `male`; `unknown` is None. The rest is left to be refused."""
+    if not isinstance(given, str):
+        return given
+    name = given.strip().lower()
+    return _SEX_NAMES.get(name, name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +55,7 @@ class SampleSettings:
 
     center: Centring | float | None = None
     sex: Sex | None = None
-    reference_sex: Sex | None = None
+    reference_sex: ReferenceSex | None = None
     purity: float | None = None
 
 
@@ -60,19 +78,27 @@ class Settings:
 
     center: Centring | float = "auto"
     sex: Sex | None = None
-    reference_sex: Sex | None = None
+    reference_sex: ReferenceSex | None = None
     # The share of tumour cells. It is carried with the sample, and no call depends on it.
     purity: float | None = None
     genome: str | None = None
     deep_loss_threshold: float = -1.5
-    loss_threshold: float = -0.15
-    gain_threshold: float = 0.15
+    loss_threshold: float | None = None
+    gain_threshold: float | None = None
     amplification_threshold: float = 1.3
     max_q: float = 0.05
+    compression: float | None = None
+
+    max_dlrs: float = 0.5
+    max_wave_level: float = 0.25
+    max_missing: float = 0.5
+    max_calls: int = 1000
 
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        for name in ("sex", "reference_sex"):
+            object.__setattr__(self, name, usual_sex(getattr(self, name)))
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(filter(None, choices))}", field=name)
@@ -84,13 +110,15 @@ class Settings:
             raise InputError(f"center must be {', '.join(get_args(Centring))} or a number", field="center")
         if self.p != 1 and self.criterion != "lpo":
             raise InputError("p has an effect only with criterion=lpo", field="p")
+        loss = -USUAL_THRESHOLD if self.loss_threshold is None else self.loss_threshold
+        gain = USUAL_THRESHOLD if self.gain_threshold is None else self.gain_threshold
         for name, holds, rule in (
-            ("loss_threshold", -math.inf < self.loss_threshold < 0, "below 0"),
-            ("gain_threshold", 0 < self.gain_threshold < math.inf, "above 0"),
-            ("deep_loss_threshold", self.deep_loss_threshold <= self.loss_threshold, "loss_threshold or lower"),
+            ("loss_threshold", -math.inf < loss < 0, "below 0"),
+            ("gain_threshold", 0 < gain < math.inf, "above 0"),
+            ("deep_loss_threshold", self.deep_loss_threshold <= loss, "loss_threshold or lower"),
             (
                 "amplification_threshold",
-                self.amplification_threshold >= self.gain_threshold,
+                self.amplification_threshold >= gain,
                 "gain_threshold or higher",
             ),
         ):

@@ -1,86 +1,107 @@
 """Centre a sample's segments, and call them. This needs no probes, only the segments' figures and the settings."""
 
-import math
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.genome.build_names import is_human
-from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, autosomes_among, is_autosome, usual_name
-from segfold.core.segmentation.calling.centring import median_level, modal_level, rival_level
+from segfold.core.arrays import Flags, Floats
+from segfold.core.genome.chromosomes import autosomes_among, chromosome_keys, looks_human, usual_name
+from segfold.core.segmentation.calling.centring import neutral_level
+from segfold.core.segmentation.calling.copy_numbers import compression_of, copies_and_cells
 from segfold.core.segmentation.calling.measured import MeasuredSegments
-from segfold.core.segmentation.calling.sex_chromosomes import sex_baseline
-from segfold.core.segmentation.calling.significance import call_of, q_values, z_scores
-from segfold.core.segmentation.results import Segment
-from segfold.core.segmentation.settings import Settings
+from segfold.core.segmentation.calling.mosaics import clear_broad_changes
+from segfold.core.segmentation.calling.sex_chromosomes import find_baselines
+from segfold.core.segmentation.calling.significance import q_values, z_scores
+from segfold.core.segmentation.results import Concern, Segment, SexChromosomes
+from segfold.core.segmentation.settings import USUAL_THRESHOLD, Settings
 
-_MOST_OF_X = 0.7
+
+@dataclass(frozen=True)
+class Calls:
+    """`doubts` says, for each chromosome that was not wholly called, why. `compression` is None if it is unknown."""
+
+    segments: list[Segment]
+    shift: float
+    compression: float | None
+    sex_chromosomes: SexChromosomes | None
+    doubts: dict[str, str]
+    concerns: list[Concern]
+    warnings: list[str]
 
 
-def call_segments(measured: MeasuredSegments, settings: Settings) -> tuple[list[Segment], float, list[str]]:
-    """The segments, the shift that centred them, and warnings."""
-    names, starts, ends, sizes = measured.chromosomes, measured.starts, measured.ends, measured.n_probes
-    autosomes = autosomes_among(tuple(dict.fromkeys(names)), settings.genome)
-    on_autosome = np.array([name in autosomes for name in names])
-    shift, warnings = _shift(measured.mean, sizes, on_autosome, len(autosomes), settings)
+def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
+    names = tuple(dict.fromkeys(measured.chromosomes))
+    autosomes, identities = autosomes_among(names, settings.genome), identify(names, settings.genome)
+    keys = [identities[name] for name in measured.chromosomes]
+    on_autosome = np.array([name in autosomes for name in measured.chromosomes])
+
+    shift, warnings = neutral_level(measured.mean, measured.n_probes, on_autosome, len(autosomes), settings.center)
     means = measured.mean - shift
-    changes = means.copy()
-    members: dict[str, list[int]] = {}
-    for at in np.flatnonzero(~on_autosome).tolist():
-        members.setdefault(names[at], []).append(at)
-    for name, rows in members.items():
-        changes[rows] -= sex_baseline(name, means[rows], sizes[rows], (starts[rows], ends[rows]), settings)
+    compression = compression_of(means, on_autosome, measured, settings.compression)
+    baselines = find_baselines(means, keys, on_autosome, measured, compression, settings)
+    has_baseline = ~np.isnan(baselines.level)
+    changes = np.where(has_baseline, means - baselines.level, means)
 
-    called = ~np.isnan(changes)
-    # A lone probe, on a chromosome of its own, is no evidence unless `min_probes` says that it is.
-    z = np.where(called & (measured.n_sites >= min(settings.shortest_confirmed, 2)), z_scores(changes, measured), 0)
+    # A lone probe, beyond a gap or on a chromosome of its own, is no evidence unless `min_probes` says that it is.
+    is_tested = has_baseline & (measured.n_sites >= min(settings.shortest_confirmed, 2))
+    z = np.where(is_tested, z_scores(changes, measured), 0)
     q = q_values(z, measured.n_sites, measured.free_ends, measured.n_pieces)
-    columns = (starts, ends, sizes, means, measured.median - shift, measured.sd)
-    verdicts = [
-        ("not_called", None) if math.isnan(change) else (call_of(change, q_value, settings), q_value)
-        for change, q_value in zip(changes.tolist(), q.tolist(), strict=True)
-    ]
-    figures = zip(names, *(column.tolist() for column in columns), strict=True)
-    segments = [Segment(*row, *verdict) for row, verdict in zip(figures, verdicts, strict=True)]
-    warnings += _sex_warnings([each for each in segments if each.chromosome in members], settings)
-    return segments, shift, warnings
+    calls = _calls(changes, q <= settings.max_q, clear_broad_changes(changes, on_autosome, measured), settings)
+    calls[~is_tested | (baselines.is_own & (calls == "neutral"))] = "not_called"
+
+    columns = (
+        measured.starts,
+        measured.ends,
+        measured.n_probes,
+        means,
+        measured.median - shift,
+        measured.sd,
+        calls,
+        q,
+        changes,
+    )
+    rows = zip(measured.chromosomes, *(column.tolist() for column in columns), strict=True)
+    segments = []
+    for row, change, normal in zip(rows, changes.tolist(), baselines.copies.tolist(), strict=True):
+        one = Segment(*row)
+        if one.call == "not_called":
+            one.q_value = None
+        one.copy_number, one.cell_fraction = copies_and_cells(one.call, change, normal or None, compression.value)
+        segments.append(one)
+    tested = {name for name, is_so in zip(measured.chromosomes, is_tested.tolist(), strict=True) if is_so}
+    doubts = {
+        name: baselines.doubts[identities[name]]
+        if name in tested
+        else _why_untested(identities[name], name in autosomes)
+        for name in names
+        if name not in tested or identities[name] in baselines.doubts
+    }
+    concerns = [*(Concern("warn", warning) for warning in warnings), *baselines.concerns]
+    return Calls(segments, shift, compression.value, baselines.summary, doubts, concerns, warnings)
 
 
-def _shift(
-    levels: Floats, sizes: Integers, on_autosome: Flags, n_autosomes: int, settings: Settings
-) -> tuple[float, list[str]]:
-    if not isinstance(settings.center, str):
-        return float(settings.center), []
-    if settings.center == "none":
-        return 0.0, []
-    if settings.center == "auto" and n_autosomes < MOST_OF_A_GENOME:
-        return 0.0, [
-            f"Not centred: with fewer than {MOST_OF_A_GENOME} autosomes there is no telling which level is neutral, "
-            "so calls take it to be 0. Set `center` to change that."
-        ]
-    if n_autosomes:
-        levels, sizes = levels[on_autosome], sizes[on_autosome]
-    if settings.center == "median":
-        return median_level(levels, sizes), []
-    mode = modal_level(levels, sizes)
-    if (rival := rival_level(levels, sizes, mode)) is None:
-        return mode, []
-    return mode, [f"Centred on {mode:.2f}, but {rival:.2f} is about as common. If that is neutral, set `center` to it."]
+def identify(names: tuple[str, ...], genome: str | None) -> dict[str, str]:
+    """Each chromosome's key. In a file that is plainly human, 23 and 24 are X and Y even without a `genome`."""
+    keys = chromosome_keys(names, "human" if looks_human(names, genome) else genome)
+    return {name: usual_name(key) for name, key in keys.items()}
 
 
-def _sex_warnings(segments: list[Segment], settings: Settings) -> list[str]:
-    """`segments` are those that lie on no autosome."""
-    warnings = []
-    if coded := ", ".join(dict.fromkeys(each.chromosome for each in segments if is_autosome(each.chromosome))):
-        warnings.append(
-            f"Not called: chromosome {coded} is no human autosome."
-            if is_human(settings.genome)
-            else f"Not called: chromosome {coded} may stand for X or Y. Set `genome`, such as hg38 or danRer11."
-        )
-    if bool(settings.sex) != bool(settings.reference_sex):
-        warnings.append("X and Y are called only when both `sex` and `reference_sex` are set.")
-    other_sex, its_call = ("male", "loss") if settings.sex == "female" else ("female", "gain")
-    on_x = [each for each in segments if usual_name(each.chromosome) == "X"]
-    if sum(each.n_probes for each in on_x if each.call == its_call) > _MOST_OF_X * sum(each.n_probes for each in on_x):
-        warnings.append(f"Most of X is a {its_call}, as it would be if this sample were {other_sex}. Check `sex`.")
-    return warnings
+def _calls(changes: Floats, is_significant: Flags, is_clear: Flags, settings: Settings) -> NDArray[np.object_]:
+    """A clear, broad change needs no threshold, unless the user has set one."""
+    lost = changes <= (settings.loss_threshold or np.where(is_clear, 0.0, -USUAL_THRESHOLD))
+    gained = changes >= (settings.gain_threshold or np.where(is_clear, 0.0, USUAL_THRESHOLD))
+    calls = np.full(len(changes), "neutral", dtype=object)
+    calls[is_significant & lost] = "loss"
+    calls[is_significant & gained] = "gain"
+    calls[is_significant & (changes <= settings.deep_loss_threshold)] = "deep_loss"
+    calls[is_significant & (changes >= settings.amplification_threshold)] = "amplification"
+    return calls
+
+
+def _why_untested(key: str, is_autosome: bool) -> str:
+    if is_autosome or key in ("X", "Y"):
+        return "It has too few probes."
+    if key.isdigit() and key != "0":
+        return "It is no human autosome. For another species, set `genome`, such as danRer11."
+    return "It has no normal number of copies to be compared with."

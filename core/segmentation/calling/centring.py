@@ -2,12 +2,39 @@
 
 import numpy as np
 
-from segfold.core.arrays import Floats, Integers
+from segfold.core.arrays import Flags, Floats, Integers
+from segfold.core.genome.chromosomes import MOST_OF_A_GENOME
+from segfold.core.segmentation.settings import USUAL_THRESHOLD, Centring
 
 # Half the smallest change that is called by default.
-_BANDWIDTH = 0.075
+_BANDWIDTH = USUAL_THRESHOLD / 2
 _RIVAL_PEAK = 0.6
 _NEARLY_AS_MANY = 0.8
+
+
+def neutral_level(
+    levels: Floats, sizes: Integers, on_autosome: Flags, n_autosomes: int, center: Centring | float
+) -> tuple[float, list[str]]:
+    """The level, and a warning if the user should check it."""
+    if not isinstance(center, str):
+        return float(center), []
+    if center == "none":
+        return 0.0, []
+    if n_autosomes:
+        levels, sizes = levels[on_autosome], sizes[on_autosome]
+    if center == "median":
+        return median_level(levels, sizes), []
+    mode = modal_level(levels, sizes)
+    if center == "auto" and n_autosomes < MOST_OF_A_GENOME:
+        if abs(mode) < USUAL_THRESHOLD:
+            return 0.0, []
+        return 0.0, [
+            f"Not centred: most probes lie at {mode:.2f}, but with fewer than {MOST_OF_A_GENOME} autosomes calls take "
+            "0 to be neutral. If it is not, set `center`."
+        ]
+    if (rival := rival_level(levels, sizes, mode)) is None:
+        return mode, []
+    return mode, [f"Centred on {mode:.2f}, but {rival:.2f} is about as common. If that is neutral, set `center` to it."]
 
 
 def median_level(levels: Floats, sizes: Integers) -> float:

@@ -1,13 +1,12 @@
-"""Turn segment levels into calls, with q-values that allow for the segments having been searched for."""
+"""q-values for segments, which allow for their having been searched for."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
 from segfold.core.arrays import Floats, Integers
 from segfold.core.segmentation.calling.measured import MeasuredSegments
-from segfold.core.segmentation.results import Call
-from segfold.core.segmentation.settings import Settings
 
 # Student's degrees of freedom for a segment of k probes are 10 + 5k²: real noise has heavy tails, which fade quickly as
 # probes are averaged.
@@ -38,7 +37,7 @@ def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> 
     is the false discovery rate. A scan makes about z²/2 distinct tries per end and window, and at most one per probe.
     """
     n = sizes.sum()
-    freedom = np.minimum(max((n - n_pieces) / 2, 1), _LEAST_FREEDOM + _FREEDOM_PER_SQUARED_PROBE * sizes**2.0)
+    freedom = _freedom(sizes, n - n_pieces)
     z = np.sqrt(freedom * np.log1p(z**2 / freedom))
     p = np.array([math.erfc(value) for value in (z / math.sqrt(2)).tolist()])
     per_end = np.maximum(sizes * z**2 / (2 * sizes + z**2), 1)
@@ -52,9 +51,14 @@ def q_values(z: Floats, sizes: Integers, free_ends: Integers, n_pieces: int) -> 
     return np.minimum(q, 1.0)
 
 
-def call_of(change: float, q_value: float, settings: Settings) -> Call:
-    if q_value > settings.max_q or settings.loss_threshold < change < settings.gain_threshold:
-        return "neutral"
-    if change < 0:
-        return "deep_loss" if change <= settings.deep_loss_threshold else "loss"
-    return "amplification" if change >= settings.amplification_threshold else "gain"
+def z_for_a_first_call(n: int, sizes: Integers, max_q: float) -> Floats:
+    """The z at which a short event, alone in a sample of n sites, gets the q-value `max_q`."""
+    p = max(max_q / (1 + _FIRST_CALLS) / (_TRIES_PER_PROBE * n), 1e-30)
+    freedom = _freedom(sizes, n)
+    z: Floats = np.sqrt(freedom * np.expm1(NormalDist().inv_cdf(p / 2) ** 2 / freedom))
+    return z
+
+
+def _freedom(sizes: Integers, n_differences: int) -> Floats:
+    freedom: Floats = np.minimum(max(n_differences / 2, 1), _LEAST_FREEDOM + _FREEDOM_PER_SQUARED_PROBE * sizes**2.0)
+    return freedom

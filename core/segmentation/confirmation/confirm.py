@@ -37,8 +37,7 @@ def confirm_pieces(
     """Replace the marks of steps 1 and 2 in `is_cut` with those of the confirmed cuts."""
     for piece in range(len(bounds) - 1):
         start, stop = bounds[piece], bounds[piece + 1]
-        freedom = _BORROWED_FREEDOM + (stop - start) / _PROBES_PER_FREEDOM
-        threshold = min(freedom * math.expm1(needed / freedom), _MOST_RAISED * needed)
+        threshold = threshold_for(stop - start, needed)
         edges = _take_cuts(is_cut, start, stop)
         for share in _STAGES:
             edges, _ = prune(sums, edges, waves, share * threshold, shortest)
@@ -57,6 +56,13 @@ def confirm_pieces(
             left, cut, right = edges[at - 1], edges[at], edges[at + 1]
             is_cut[cut] = not (_has_no_signal(sums, left, cut) and _has_no_signal(sums, cut, right))
         stop_at_gaps(sums, starts, marked(is_cut, start, stop), waves, shortest, is_cut)
+
+
+@subroutine
+def threshold_for(n_sites: int, needed: float) -> float:
+    """The z² that a piece of this length needs, where a long one needs `needed`."""
+    freedom = _BORROWED_FREEDOM + n_sites / _PROBES_PER_FREEDOM
+    return min(freedom * math.expm1(needed / freedom), _MOST_RAISED * needed)
 
 
 @subroutine

@@ -65,7 +65,7 @@ def test_segments_are_called_again_without_their_probes():
         *[np.array([0.0, 0.5, 0.0])] * 2, np.full(3, 0.2), errors, np.zeros(3), errors,
     )  # fmt: skip
     for center, expected in ((0.0, ["neutral", "gain", "neutral"]), (0.5, ["loss", "neutral", "loss"])):
-        assert [one.call for one in call_segments(measured, Settings(center=center))[0]] == expected
+        assert [one.call for one in call_segments(measured, Settings(center=center)).segments] == expected
 
 
 def test_a_mosaic_trisomy_is_called(normal):
@@ -90,48 +90,6 @@ def test_one_chromosome_is_centred_only_on_request():
     assert (segment(values).shift, len(segment(values).warnings)) == (0, 1)
     for center, shift in (("mode", 0.5), ("median", 0.5), ("none", 0), (0.25, 0.25)):
         assert segment(values, center=center).shift == pytest.approx(shift, abs=0.02)
-
-
-@pytest.mark.parametrize(
-    ("sexes", "x_level", "expected"),
-    [
-        ({}, -0.7, [("X", "not_called"), ("Y", "not_called")]),
-        ({"sex": "male"}, -0.7, [("X", "not_called"), ("Y", "not_called")]),
-        ({"sex": "male", "reference_sex": "female"}, -0.7, [("Y", "not_called")]),
-        ({"sex": "male", "reference_sex": "female"}, 0.0, [("X", "gain"), ("Y", "not_called")]),
-        ({"sex": "female", "reference_sex": "female"}, -0.7, [("X", "loss"), ("Y", "not_called")]),
-        ({"sex": "male", "reference_sex": "male"}, 0.0, []),
-    ],
-)
-def test_sex_chromosomes_are_called_against_the_expected_level(sexes, x_level, expected):
-    values = np.repeat([0.0, x_level, 0.0], 100) + noise(300)
-    positions = np.tile(np.arange(1, 101) * 10**6, 3)
-    assert calls(segment(values, np.repeat(["1", "X", "Y"], 100), positions, **sexes)) == expected
-
-
-def test_chromosome_23_is_called_only_when_a_genome_says_what_it_is():
-    chromosomes = np.repeat(np.arange(1, 24), 50)
-    values = noise(len(chromosomes)) + (chromosomes == 23)
-    assert calls(segment(values, chromosomes)) == [("23", "not_called")]
-    assert calls(segment(values, chromosomes, genome="danRer11")) == [("23", "gain")]
-    for genome in "hg19", "37", "unknown", "our-array":
-        assert calls(segment(values, chromosomes, genome=genome)) == [("23", "not_called")]
-
-
-@pytest.mark.parametrize("name", ["NC_000023.11", "CM000685.2", "Xp", "chr_X", "chromosomeX", "chrX_random"])
-def test_x_is_known_by_its_other_names(name):
-    values, chromosomes = np.repeat([0.0, -0.7], 100) + noise(200), np.repeat(["1", name], 100)
-    positions = np.tile(np.arange(1, 101) * 10**6, 2)
-    assert calls(segment(values, chromosomes, positions)) == [(name, "not_called")]
-    assert calls(segment(values, chromosomes, positions, sex="male", reference_sex="female")) == []
-
-
-@pytest.mark.parametrize(("lost", "warned"), [(100, True), (30, False)])
-def test_an_x_that_fits_the_other_sex_is_pointed_out(lost, warned):
-    values = np.repeat([0.0, -0.7], [200 - lost, lost]) + noise(200)
-    result = segment(values, np.repeat(["1", "X"], 100), center="none", sex="female", reference_sex="female")
-    assert calls(result) == [("X", "loss")]
-    assert any("were male" in warning for warning in result.warnings) == warned
 
 
 @pytest.mark.parametrize("rate", [0.002, 0.02, 0.1])

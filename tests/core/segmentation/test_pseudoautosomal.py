@@ -36,5 +36,5 @@ def test_a_deletion_outside_them_is_called(genome, length, first, last):
         ("mm10", 171, 170, 171),
     ],
 )
-def test_their_two_copies_are_no_gain(genome, length, first, last):
-    assert calls_on_a_male_x(genome, length, first, last, 0) == ["not_called"]
+def test_their_two_copies_are_normal(genome, length, first, last):
+    assert calls_on_a_male_x(genome, length, first, last, 0) == []

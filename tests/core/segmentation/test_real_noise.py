@@ -9,7 +9,7 @@ from segfold.core.segmentation.simulation import simulate_genome
 
 
 def calls(result):
-    return [(one.start, one.end, one.call) for one in result.segments if one.call != "neutral"]
+    return [(one.start, one.end, one.call) for one in result.segments if one.call not in ("neutral", "not_called")]
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_homozygous_deletion_stays_apart_from_the_loss_around_it(rng):
 def test_a_burst_of_noise_is_seldom_taken_for_an_event(rng):
     sd = np.tile(np.repeat([0.1, 0.4], [970, 30]), 20)
     n_calls = sum(len(calls(segment(rng.normal(0, sd)))) for _ in range(10))
-    assert n_calls <= 0.05 * 200
+    assert n_calls <= 0.04 * 200
 
 
 @pytest.mark.parametrize("shared", [2, 5, 10])

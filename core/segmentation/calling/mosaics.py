@@ -1,0 +1,46 @@
+"""Find broad changes that are too small for the thresholds, yet stand clear of the array's other chromosomes.
+
+However many probes a chromosome has, its level is off by a bias of its own, mostly from its GC content. The only
+measure of that bias is how the array's other chromosomes differ among themselves.
+"""
+
+import numpy as np
+
+from segfold.core.arrays import Flags, Floats
+from segfold.core.segmentation.calling.measured import MeasuredSegments
+
+# The short arm of chromosome 18, the smallest that arrays cover, spans 15 Mb. Shorter stretches differ more in GC.
+_BROAD_BASES, _BROAD_PROBES = 12_000_000, 20
+# With fewer broad segments at the normal level, their scatter is unknown.
+_FEWEST_LEVELS = 8
+# In standard deviations. The GC-rich chromosomes 19 and 22 of normal arrays reach 3.5.
+_CLEAR = 4.5
+# A gain in 7% of the cells. On the calmest arrays, chromosome 19 can be off by nearly that much.
+_SMALLEST_CHANGE = 0.05
+# The level that two in five of the normal chromosomes stay within is 0.524 standard deviations. Starting from it holds
+# even if half of a tumour's chromosomes are altered.
+_CALM_SHARE, _CALM_DEVIATIONS = 0.4, 0.524
+# X and Y also carry the difference between the sample's and the reference's inactive X, and share sequence.
+_SEX_CHROMOSOME_SCATTER = 2.0
+
+
+def clear_broad_changes(changes: Floats, on_autosome: Flags, measured: MeasuredSegments) -> Flags:
+    is_broad = (measured.n_sites >= _BROAD_PROBES) & (
+        (measured.ends - measured.starts >= _BROAD_BASES) | (measured.free_ends == 0)
+    )
+    sizes = np.abs(changes)
+    is_level = is_broad & on_autosome
+    if is_level.sum() > _FEWEST_LEVELS:
+        calm = np.sort(sizes[is_level])[int(_CALM_SHARE * is_level.sum())] / _CALM_DEVIATIONS
+        is_level &= sizes <= _CLEAR * calm
+    if is_level.sum() <= _FEWEST_LEVELS:
+        return np.zeros(len(changes), dtype=np.bool_)
+    # Each is compared with the others alone.
+    squares = np.where(is_level, changes**2, 0.0)
+    scatter = (
+        (squares.sum() - squares) / (is_level.sum() - is_level) * np.where(on_autosome, 1, _SEX_CHROMOSOME_SCATTER**2)
+    )
+    # The scatter holds the noise of chromosomes of the usual size, and a small one has more.
+    variance = np.maximum(scatter, measured.variance)
+    clear: Flags = is_broad & (sizes >= _SMALLEST_CHANGE) & (changes**2 >= _CLEAR**2 * variance)
+    return clear
