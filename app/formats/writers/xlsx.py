@@ -44,7 +44,11 @@ def write_xlsx(sheets: Mapping[str, pl.DataFrame], out: BinaryIO) -> None:
 
 def about_sheet(result: Result) -> pl.DataFrame:
     """Where a result came from: the version, the genome build, how the input was read, and the options."""
-    provenance = result.model_dump(mode="json", by_alias=True, include={"version", "genome", "input", "options"})
+    # Only a stored result names its version. Options that were added since then played no part in it.
+    was_stored = "version" in result.model_fields_set
+    provenance = result.model_dump(
+        mode="json", by_alias=True, include={"version", "genome", "input", "options"}, exclude_unset=was_stored
+    )
     return pl.DataFrame(list(_flattened(provenance)), schema=["item", "value"], orient="row")
 
 

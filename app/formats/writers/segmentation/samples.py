@@ -44,6 +44,11 @@ def labelled_samples(result: SegmentedSamples) -> Iterator[tuple[str, Segmentati
     return zip(safe_labels([sample.name for sample in result.samples]), result.samples, strict=True)
 
 
+def was_judged(result: SegmentedSamples) -> bool:
+    """A result of 0.1.0 has no QC status, changes or copy numbers. Its exports keep the columns that they had."""
+    return any(sample.qc.status for sample in result.samples)
+
+
 def is_altered(segment: Segment) -> bool:
     return segment.call in CALL_COLOURS
 

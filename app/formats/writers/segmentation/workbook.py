@@ -1,38 +1,41 @@
 """A segmentation as an Excel workbook."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import fields
 from operator import attrgetter
 from typing import BinaryIO
 
 import polars as pl
 
+from segfold.app.formats.writers.segmentation.quality import quality_figures
+from segfold.app.formats.writers.segmentation.samples import was_judged
 from segfold.app.formats.writers.xlsx import about_sheet, write_xlsx
 from segfold.app.models.results import SegmentedSamples
-from segfold.core.segmentation.results import Breakpoint, Outlier, Segment
+from segfold.core.segmentation.results import Breakpoint, NotAssessed, Outlier, Segment
 
 
 def write_workbook(result: SegmentedSamples, out: BinaryIO) -> None:
-    summaries = [
-        {"sample": sample.name, "n_probes": sample.n_probes, "shift": sample.shift}
-        | asdict(sample.qc)
-        | {"warnings": " ".join(sample.warnings)}
-        for sample in result.samples
-    ]
+    summaries = [{"sample": sample.name} | quality_figures(sample) for sample in result.samples]
+    segments, samples = _records(result, Segment, "segments"), pl.DataFrame(summaries, infer_schema_length=None)
+    if was_judged(result):
+        statuses = [sample.qc.status for sample in result.samples for _ in sample.segments]
+        segments = segments.with_columns(qc_status=pl.Series(statuses, dtype=pl.String))
+    else:
+        segments, samples = segments[:, :"q_value"], samples[:, :"warnings"]  # type: ignore[misc]
     sheets = {
-        "Segments": _records(Segment, [(sample.name, sample.segments) for sample in result.samples]),
-        "Breakpoints": _records(Breakpoint, [(sample.name, sample.breakpoints) for sample in result.samples]),
-        "Outliers": _records(Outlier, [(sample.name, sample.outliers) for sample in result.samples]),
-        "Samples": pl.DataFrame(summaries, infer_schema_length=None),
+        "Segments": segments,
+        "Breakpoints": _records(result, Breakpoint, "breakpoints"),
+        "Outliers": _records(result, Outlier, "outliers"),
+        "Samples": samples,
+        "Not assessed": _records(result, NotAssessed, "not_assessed"),
         "About": about_sheet(result),
     }
     write_xlsx(sheets, out)
 
 
 def _records(
-    kind: type[Segment | Breakpoint | Outlier], samples: Sequence[tuple[str, Sequence[object]]]
+    result: SegmentedSamples, kind: type[Segment | Breakpoint | Outlier | NotAssessed], list_name: str
 ) -> pl.DataFrame:
     columns = [field.name for field in fields(kind)]
     cells = attrgetter(*columns)
-    rows = [(name, *cells(record)) for name, records in samples for record in records]
+    rows = [(sample.name, *cells(record)) for sample in result.samples for record in getattr(sample, list_name)]
     return pl.DataFrame(rows, schema=["sample", *columns], orient="row", infer_schema_length=None)
