@@ -17,6 +17,8 @@ from segfold.core.segmentation.settings import ReferenceSex, Settings, Sex
 _MARGIN = 300_000
 # The level of fewer probes could be an outlier's.
 _FEWEST_PROBES = 3
+# The standard errors within which one X can be told from two, and a Y from none.
+_X_ERROR, _Y_ERROR = 0.15, 1.0
 # The short arm is a third of X. A smaller part at the expected level is more likely an event than the normal rest.
 _LEAST_NORMAL_SHARE = 0.2
 # Y probes in sequence that X shares read as the autosomes do, within this.
@@ -58,6 +60,9 @@ def find_baselines(
     if not (on_x.any() or on_y.any()):
         return baselines
     shared = on_x & _are_pseudoautosomal("X", measured, settings.genome)
+    if (shared == on_x).all() and not resolve_build(settings.genome):
+        # Probes that are merely numbered all seem to lie at the tip of X.
+        shared[:] = False
     baselines.level[shared], baselines.copies[shared] = 0.0, 2
     on_x &= ~shared
     on_y &= ~_are_pseudoautosomal("Y", measured, settings.genome)
@@ -67,10 +72,10 @@ def find_baselines(
     y_level = median_level(means[on_y], sizes[on_y]) if on_y.any() else None
     y, found = None, []
     # Without autosomes, a level is whatever the file was centred on.
-    if on_autosome.any() and y_level is not None and sizes[on_y].sum() >= _FEWEST_PROBES:
+    if on_autosome.any() and y_level is not None and _shows_its_level(measured, on_y, _Y_ERROR):
         y_sd, usual_sd = (median_level(measured.sd[rows], sizes[rows]) for rows in (on_y, on_autosome))
         y = YLevel(y_level, y_sd / usual_sd if usual_sd else 1.0)
-    is_measured = x is not None and on_autosome.any() and sizes[on_x].sum() >= _FEWEST_PROBES
+    is_measured = x is not None and on_autosome.any() and _shows_its_level(measured, on_x, _X_ERROR)
     if x is not None and is_measured and _share_near(x, means[on_x], sizes[on_x]) >= _WHOLE_CHROMOSOME:
         found = fits(x, y, settings.reference_sex, compression, settings.sex)
     karyotypes = {fit.karyotype for fit in found}
@@ -95,6 +100,10 @@ def find_baselines(
         reason = f"X fits neither a normal female nor a normal male. Its prevailing level is {x:.2f}."
         baselines.concerns.append(Concern("warn", reason))
     return baselines
+
+
+def _shows_its_level(measured: MeasuredSegments, rows: Flags, error: float) -> bool:
+    return bool(measured.n_probes[rows].sum() >= _FEWEST_PROBES and np.sum(1 / measured.variance[rows]) >= error**-2)
 
 
 def _share_near(level: float, levels: Floats, sizes: Integers) -> float:

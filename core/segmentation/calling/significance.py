@@ -14,8 +14,8 @@ _LEAST_FREEDOM, _FREEDOM_PER_SQUARED_PROBE = 10, 5
 # Windows of all lengths together make about this many distinct tries a probe, at the z of a marginal call.
 _TRIES_PER_PROBE = 4
 # At q = 0.05, one normal genome in 20 would get a call. The first calls of a sample are held to a higher standard,
-# which makes that one in 100, and fades as calls become common.
-_FIRST_CALLS = 4
+# which makes that one in 100 even with heavy tails, and fades as calls become common.
+_FIRST_CALLS = 9
 
 
 def z_scores(changes: Floats, measured: MeasuredSegments) -> Floats:

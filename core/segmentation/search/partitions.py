@@ -94,11 +94,16 @@ def best_partitions_among(
     costs = np.empty(len(edges))
     far_enough = 0
     for j in range(1, len(edges)):
+        if stop[0]:
+            # Cancelled. The rest of the table stays untouched, and so takes no memory.
+            whole = np.empty((1, 2), dtype=np.int64)
+            whole[0, 0], whole[0, 1] = edges[0], edges[-1]
+            return whole
         for d in range(most):
             best[j, d] = np.inf
         while edges[j] - edges[far_enough] >= criterion.shortest:
             far_enough += 1
-        if not far_enough or stop[0]:
+        if not far_enough:
             continue
         segment_costs(criterion, table, sums, edges[:far_enough], edges[j], costs)
         best[j, 0] = costs[0]

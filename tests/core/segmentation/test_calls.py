@@ -149,3 +149,13 @@ def test_an_exact_search_that_would_take_hours_is_refused():
     check(180_000)
     with pytest.raises(LimitError, match="exact"):
         check(1_000_000)
+
+
+def test_an_exact_search_that_would_take_gigabytes_is_refused():
+    def check(max_segments):
+        settings = Settings(exact=True, max_segments=max_segments, selection="bm")
+        check_feasible(np.zeros((1, 10_000)), np.zeros(10_000, dtype=np.int32), None, settings)
+
+    check(1000)
+    with pytest.raises(LimitError, match="memory"):
+        check(10**6)

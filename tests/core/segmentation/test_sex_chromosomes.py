@@ -126,6 +126,18 @@ def test_a_pseudoautosomal_region_is_called_against_two_copies():
     assert [one.copy_number for one in result.segments[1:]] == [2, 1, 2, 1]
 
 
+def test_an_x_without_positions_is_not_pseudoautosomal():
+    values = np.random.default_rng(0).normal(np.repeat([0, -0.8], 200), 0.1)
+    result = segment(values, np.repeat(["1", "X"], 200), reference_sex="female")
+    assert (result.sex_chromosomes.inferred, calls(result)) == ("XY", [])
+
+
+def test_a_few_noisy_probes_infer_no_sex():
+    values = np.random.default_rng(0).normal(np.repeat([0, -0.7], [500, 4]), 0.4)
+    result = segment(values, np.repeat(["1", "X"], [500, 4]), np.arange(1, 505) * 10**5, reference_sex="female")
+    assert result.sex_chromosomes.inferred is None
+
+
 def test_the_sexes_have_their_usual_other_names():
     assert genome(0.8, sex="F", reference_sex="xy") == genome(0.8, sex="female", reference_sex="male")
     assert genome(0.8, sex="Unknown") == genome(0.8)
