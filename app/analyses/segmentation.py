@@ -53,7 +53,8 @@ class SegmentationOptions(ProfileReadOptions):
         "sex", "The sample's sex, which is checked against X and Y. F, M, XX, XY and `unknown` are taken too."
     )
     reference_sex: Annotated[ReferenceSex | None, BeforeValidator(usual_sex)] = _setting(
-        "reference_sex", "The sex of the reference that the ratios compare with, or `pooled` for a mixture."
+        "reference_sex",
+        "The sex of the reference that the ratios compare with, spelt as for `sex`, or `pooled` for a mixture.",
     )
     deep_loss_threshold: float = _setting("deep_loss_threshold", "The log2 ratio of a deep loss, or lower.", lt=0)
     loss_threshold: float | None = _setting(
@@ -146,7 +147,7 @@ EXPORTS: dict[str, Export[Profile, Any]] = {
         "SEG for cBioPortal",
         ".cbioportal.seg",
         TSV,
-        "segfold.app.formats.writers.segmentation.segment_tables:write_cbioportal",
+        "segfold.app.formats.writers.segmentation.cbioportal:write_cbioportal",
     ),
     "bed": Export("BED of the calls", ".bed", TEXT, "segfold.app.formats.writers.segmentation.bed:write_bed"),
     "bedgraph": Export(
@@ -158,6 +159,9 @@ EXPORTS: dict[str, Export[Profile, Any]] = {
     "vcf": Export("VCF of the calls", ".vcf", TEXT, "segfold.app.formats.writers.segmentation.vcf:write_vcf"),
     "tsv": Export(
         "Table of segments", ".tsv", TSV, "segfold.app.formats.writers.segmentation.segment_tables:write_segment_table"
+    ),
+    "qc": Export(
+        "QC table for MultiQC", "_mqc.tsv", TSV, "segfold.app.formats.writers.segmentation.quality:write_qc_table"
     ),
     "xlsx": Export("Excel workbook", ".xlsx", XLSX, "segfold.app.formats.writers.segmentation.workbook:write_workbook"),
     "probes": Export(

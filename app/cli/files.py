@@ -4,8 +4,9 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -22,6 +23,16 @@ STANDARD_STREAM = Path("-")
 InputFile = Annotated[Path, typer.Argument(metavar="FILE", help="The input, or - for standard input.", readable=False)]
 OutputFile = Annotated[
     Path, typer.Option("--output", "-o", metavar="OUT", help="Where to write; - is standard output.", readable=False)
+]
+OutputFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="OUT",
+        help="Where to write; by default -, standard output. Repeat for several formats.",
+        readable=False,
+    ),
 ]
 ProbeMap = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The probes' positions, for an input that has none.", readable=False)
@@ -57,6 +68,17 @@ def check_output(output: Path, *inputs: Path | None) -> None:
         raise OSError(code, os.strerror(code), str(output))
 
 
+def check_outputs(outputs: list[Path] | None, *inputs: Path | None) -> list[Path]:
+    """The outputs of a command that may have several, each checked."""
+    seen = set()
+    for output in outputs or []:
+        check_output(output, *inputs)
+        if output.resolve() in seen:
+            raise UsageError(f"{output} is named twice as an output.")
+        seen.add(output.resolve())
+    return outputs or [STANDARD_STREAM]
+
+
 def is_stream(output: Path) -> bool:
     """Standard output, a pipe or a device: something to write into, never to replace."""
     is_descriptor = output in (STANDARD_STREAM, Path("/dev/stdout")) or output.is_relative_to("/dev/fd")
@@ -73,13 +95,18 @@ def open_output(output: Path) -> Iterator[BinaryIO]:
             yield stream
 
 
-def write_output(output: Path, label: str, write: Callable[[BinaryIO], None]) -> None:
-    with open_output(output) as out:
-        # A bar would be drawn over whatever the stream's reader shows.
-        if is_stream(output):
-            write(out)
-        else:
-            watch(label, lambda: write(out))
+def write_outputs(formats: Mapping[Path, str], label: str, write: Callable[[str, BinaryIO], None]) -> None:
+    """Write each output in its format. No file is replaced until all are complete, so that they stay a set."""
+    with ExitStack() as drafts:
+        # Streams go last, since they cannot be taken back.
+        for output in sorted(formats, key=is_stream):
+            out = drafts.enter_context(open_output(output))
+            # A bar would be drawn over whatever the stream's reader shows.
+            if is_stream(output):
+                write(formats[output], out)
+            else:
+                watch(label, partial(write, formats[output], out))
+            out.flush()
 
 
 def _is_same_file(output: Path, path: Path) -> bool:

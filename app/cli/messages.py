@@ -44,23 +44,17 @@ def warn(message: str) -> None:
     say(f"warning: {spell_flags(message)}")
 
 
-def comment_on(analysis: AnyAnalysis, result: Result, format_name: str) -> None:
-    """Say what the output has no place for: how the input was taken, outliers, warnings, and the headline."""
+def comment_on(analysis: AnyAnalysis, result: Result, *format_names: str) -> None:
+    """Say what the outputs have no place for: how the input was taken, outliers, warnings, and the headline."""
     for note in result.input.notes:
         say(f"note: {spell_flags(note)}")
     for reason, count in result.input.dropped.items():
         say(f"note: {count:,} of {result.input.n_rows:,} rows left out: {reason}")
-    if analysis.headline and (format_name != "json" or sys.stderr.isatty()):
+    if analysis.headline and ("json" not in format_names or sys.stderr.isatty()):
         say(analysis.headline(result))
     _note_outliers(getattr(result, "samples", []))
     for warning in getattr(result, "warnings", []):
         warn(warning)
-    concerned: dict[str, list[str]] = {}
-    for sample in getattr(result, "samples", []):
-        for warning in sample.warnings:
-            concerned.setdefault(warning, []).append(sample.name)
-    for warning, names in concerned.items():
-        warn(f"{', '.join(names)}: {warning}")
 
 
 def _note_outliers(samples: list[Segmentation]) -> None:

@@ -19,7 +19,13 @@ def format_option(analysis: Analysis[Any, Any, Any, Any]) -> Any:
     return typer.Option("--format", "-f", metavar="FORMAT", help=description)
 
 
-def choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, output: Path) -> str:
+def choose_formats(analysis: Analysis[Any, Any, Any, Any], asked: str | None, outputs: list[Path]) -> dict[Path, str]:
+    if asked is not None and len(outputs) > 1:
+        raise UsageError("--format is for one output. With several, each one's suffix gives its format.")
+    return {output: _choose_format(analysis, asked, output) for output in outputs}
+
+
+def _choose_format(analysis: Analysis[Any, Any, Any, Any], asked: str | None, output: Path) -> str:
     exports = analysis.exports
     # The longest suffix wins, so that x.probes.tsv is not taken for x.tsv.
     fitting = [name for name, export in exports.items() if output.name.lower().endswith(export.suffix)]

@@ -8,40 +8,41 @@ from typing import Annotated, Any
 from segfold.app.analyses.compile_notice import announcing_compilation
 from segfold.app.analyses.registry import AnyAnalysis
 from segfold.app.cli.files import (
-    STANDARD_STREAM,
     InputFile,
-    OutputFile,
+    OutputFiles,
     ProbeMap,
     Sample,
-    check_output,
+    check_outputs,
     read_source,
-    write_output,
+    write_outputs,
 )
 from segfold.app.cli.flags import parse_flags, with_flags
 from segfold.app.cli.messages import comment_on, say
-from segfold.app.cli.output_format import choose_format, format_option
+from segfold.app.cli.output_format import choose_formats, format_option
 from segfold.app.cli.progress import in_background, watch
+from segfold.app.cli.quality import FailOnQc, report_quality
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.options import Options
 
 
 def command_for(analysis: AnyAnalysis) -> Callable[..., None]:
-    @with_flags(analysis.options, without=() if analysis.takes_profiles else ("sample", "probe_map"))
+    @with_flags(analysis.options, without=() if analysis.takes_profiles else ("sample", "probe_map", "fail_on_qc"))
     def command(
         file: InputFile,
-        output: OutputFile = STANDARD_STREAM,
+        outputs: OutputFiles = None,
         format_name: Annotated[str | None, format_option(analysis)] = None,
         sample: Sample = None,
         probe_map: ProbeMap = None,
+        fail_on_qc: FailOnQc = False,
         **flags: Any,
     ) -> None:
         options = parse_flags(analysis.options, flags)
-        chosen_format = choose_format(analysis, format_name, output)
-        check_output(output, file, probe_map)
+        formats = choose_formats(analysis, format_name, check_outputs(outputs, file, probe_map))
         data, whole_result = _analyse(analysis, options, file, probe_map)
         result = choose_sample(whole_result, sample)
-        write_output(output, "Writing", lambda out: analysis.exports[chosen_format].write(result, lambda: data, out))
-        comment_on(analysis, result, chosen_format)
+        write_outputs(formats, "Writing", lambda name, out: analysis.exports[name].write(result, lambda: data, out))
+        comment_on(analysis, result, *formats.values())
+        report_quality(result, formats.values(), fail_on_qc)
 
     command.__doc__ = f"Example: segfold {analysis.command} {analysis.example_arguments}"
     return command

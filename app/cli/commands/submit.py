@@ -13,17 +13,18 @@ from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
 from segfold.app.cli.files import (
     STANDARD_STREAM,
     InputFile,
-    OutputFile,
+    OutputFiles,
     ProbeMap,
     Sample,
-    check_output,
+    check_outputs,
     read_source,
-    write_output,
+    write_outputs,
 )
 from segfold.app.cli.flags import parse_flags, with_flags
 from segfold.app.cli.messages import UsageError, comment_on, say, warn
-from segfold.app.cli.output_format import choose_format, format_option
+from segfold.app.cli.output_format import choose_formats, format_option
 from segfold.app.cli.progress import watch
+from segfold.app.cli.quality import FailOnQc, report_quality
 from segfold.app.client import DEFAULT_URL, Client, ClientError, ServerError
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.jobs import Job
@@ -41,10 +42,10 @@ submit = typer.Typer()
 
 def _add_command(analysis: AnyAnalysis) -> None:
     @submit.command(analysis.command, help=f"Do `segfold {analysis.command}` on a server.")
-    @with_flags(analysis.options)
+    @with_flags(analysis.options, without=() if analysis.takes_profiles else ("fail_on_qc",))
     def command(
         file: InputFile,
-        output: OutputFile = STANDARD_STREAM,
+        outputs: OutputFiles = None,
         format_name: Annotated[str | None, format_option(analysis)] = None,
         url: Url = DEFAULT_URL,
         key: Key = None,
@@ -56,14 +57,16 @@ def _add_command(analysis: AnyAnalysis) -> None:
         idempotency_key: Annotated[str | None, typer.Option(help="A second run with this key reuses the job.")] = None,
         sample: Sample = None,
         probe_map: ProbeMap = None,
+        fail_on_qc: FailOnQc = False,
         **flags: Any,
     ) -> None:
         options = parse_flags(analysis.options, flags)
         labels = dict(map(_label, metadata or []))
-        if not wait and (output != STANDARD_STREAM or format_name or sample):
-            raise UsageError("--no-wait downloads nothing. Give -o, --format and --sample to `segfold submit fetch`.")
-        chosen_format = choose_format(analysis, format_name, output)
-        check_output(output, file, probe_map)
+        formats = choose_formats(analysis, format_name, check_outputs(outputs, file, probe_map))
+        if not wait and (list(formats) != [STANDARD_STREAM] or format_name or sample or fail_on_qc):
+            raise UsageError(
+                "--no-wait downloads nothing. Give -o, --format, --sample and --fail-on-qc to `segfold submit fetch`."
+            )
         source, map_source = read_source(file), read_source(probe_map) if probe_map else None
         with _connected(url, key) as client:
             job = watch(
@@ -81,7 +84,7 @@ def _add_command(analysis: AnyAnalysis) -> None:
             )
             if wait:
                 say(f"submitted job {job.id}")
-                _collect(client, job, output, chosen_format, sample, timeout)
+                _collect(client, job, formats, sample, timeout, fail_on_qc)
             else:
                 print(job.id)
 
@@ -93,18 +96,22 @@ for _analysis in ANALYSES.values():
 @submit.command()
 def fetch(
     job_id: Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")],
-    output: OutputFile = STANDARD_STREAM,
+    outputs: OutputFiles = None,
     format_name: Annotated[str | None, typer.Option("--format", "-f", help="As for the job's own command.")] = None,
     url: Url = DEFAULT_URL,
     key: Key = None,
     timeout: Timeout = None,
     sample: Sample = None,
+    fail_on_qc: FailOnQc = False,
 ) -> None:
     """Wait for a job that was submitted earlier, and download its result."""
-    check_output(output)
+    outputs = check_outputs(outputs)
     with _connected(url, key) as client:
         job = client.job(job_id)
-        _collect(client, job, output, choose_format(ANALYSES[job.kind], format_name, output), sample, timeout)
+        analysis = ANALYSES[job.kind]
+        if fail_on_qc and not analysis.takes_profiles:
+            raise UsageError(f"--fail-on-qc is for samples, and a {job.kind} job has none.")
+        _collect(client, job, choose_formats(analysis, format_name, outputs), sample, timeout, fail_on_qc)
 
 
 def _label(pair: str) -> tuple[str, str]:
@@ -129,12 +136,13 @@ def _connected(url: str, key: str | None) -> Iterator[Client]:
 
 
 def _collect(
-    client: Client, job: Job, output: Path, format_name: str, sample: str | None, timeout: float | None
+    client: Client, job: Job, formats: dict[Path, str], sample: str | None, timeout: float | None, fail_on_qc: bool
 ) -> None:
     seen = deque([job], maxlen=1)
     listener = seen.append if sys.stderr.isatty() else None
     watch("Waiting", lambda: client.wait(job.id, timeout=timeout, on_progress=listener), lambda: seen[0].progress)
     analysis = ANALYSES[job.kind]
     result = choose_sample(client.result(job.id, analysis.result), sample)
-    write_output(output, "Downloading", lambda out: client.download(job.id, out, format_name, sample=sample))
-    comment_on(analysis, result, format_name)
+    write_outputs(formats, "Downloading", lambda name, out: client.download(job.id, out, name, sample=sample))
+    comment_on(analysis, result, *formats.values())
+    report_quality(result, formats.values(), fail_on_qc)

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO
 from urllib.parse import quote
 
@@ -13,6 +14,8 @@ FORMULA = r'^[\s"]*[=+@-]'
 # Signed numbers, strands and strings of directions such as `+-?` start like a formula but can call nothing.
 HARMLESS = r"(?i)^\s*[+-](?:[-+?/]*|[0-9.,]+(?:e[+-]?[0-9]+)?%?|inf|infinity|nan)\s*$"
 MISSING = "NA"
+# Besides control characters, XML cannot hold these, even escaped.
+NOT_IN_XML = "[\ud800-\udfff\ufffe\uffff]"
 
 
 def safe_text(text: str) -> str:
@@ -21,15 +24,16 @@ def safe_text(text: str) -> str:
     return f"'{text}" if re.match(FORMULA, text) and not re.match(HARMLESS, text) else text
 
 
-def safe_labels(names: Sequence[str]) -> list[str]:
-    """`safe_text` for names that must stay distinct. A name that needs no change is never the one renumbered."""
-    taken = {name for name in names if safe_text(name) == name}
+def safe_labels(names: Sequence[str], make_safe: Callable[[str], str] = safe_text) -> list[str]:
+    """Safe names that stay distinct. A name that needs no change is never the one renumbered."""
+    taken = {name for name in names if make_safe(name) == name}
+    copies: Counter[str] = Counter()
     labels = []
     for name in names:
-        label, copies = safe_text(name), 1
-        while label != name and label in taken:
-            copies += 1
-            label = f"{safe_text(name)}_{copies}"
+        label = stem = make_safe(name)
+        while stem != name and label in taken:
+            copies[stem] += 1
+            label = f"{stem}_{copies[stem] + 1}"
         taken.add(label)
         labels.append(label)
     return labels

@@ -85,3 +85,26 @@ def test_a_stream_is_read_only_up_to_the_limit(segfold, monkeypatch):
     os.close(writing)
     assert "more than 100 bytes" in segfold("pi0", f"/dev/fd/{reading}").error()
     os.close(reading)
+
+
+def test_several_outputs_are_each_what_they_would_be_alone(segfold, profile):
+    outcome = segfold("segment", profile, "-o", "-", "-o", "a.vcf", "-o", "a.probes.tsv")
+    assert outcome.stdout == segfold("segment", profile).stdout
+    assert Path("a.vcf").read_bytes() == segfold("segment", profile, "-f", "vcf").stdout
+    assert Path("a.probes.tsv").read_bytes() == segfold("segment", profile, "-f", "probes").stdout
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (["-o", "-", "-o", "a.cns"], "holds one sample"),
+        (["-o", "./a.seg"], "named twice"),
+        (["-o", "in.tsv"], "is an input"),
+        (["-o", "a.vcf", "--format", "vcf"], "--format is for one output"),
+    ],
+)
+def test_of_several_outputs_none_is_written_unless_all_are(segfold, profile, more, message):
+    Path("a.seg").write_text("old")
+    assert message in segfold("segment", profile, "-o", "a.seg", *more).error()
+    assert Path("a.seg").read_text() == "old"
+    assert sorted(path.name for path in Path().iterdir()) == ["a.seg", "in.tsv"]

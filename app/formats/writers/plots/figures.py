@@ -12,7 +12,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from segfold.app.formats.writers.text import BREAKS
+from segfold.app.formats.writers.text import BREAKS, NOT_IN_XML
 
 DPI = 150
 ESTIMATE_COLOUR = "#0072b2"
@@ -51,11 +51,15 @@ def two_panels(name: str | None, warnings: list[str], out: BinaryIO, image_forma
         if name:
             figure.suptitle(caption(name), x=0.01, ha="left", weight="bold")
         if warnings:
-            figure.supxlabel(textwrap.fill(" ".join(warnings), 165), x=0.01, ha="left", size=8)
+            figure.supxlabel(textwrap.fill(_drawable(" ".join(warnings)), 165), x=0.01, ha="left", size=8)
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
         yield left, right
 
 
 def caption(text: str, longest: int = 100) -> str:
-    text = re.sub(BREAKS, " ", text)
+    text = _drawable(text)
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _drawable(text: str) -> str:
+    return re.sub(NOT_IN_XML, "\N{REPLACEMENT CHARACTER}", re.sub(BREAKS, " ", text))

@@ -1,7 +1,9 @@
 """The genome plot: probes and segments for a few samples, a map of the calls for many."""
 
+import textwrap
 from collections.abc import Callable, Sequence
-from typing import BinaryIO
+from itertools import pairwise
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,12 +14,19 @@ from matplotlib.ticker import MaxNLocator
 from segfold.app.formats.writers.plots.figures import DPI, caption, saved_figure
 from segfold.app.formats.writers.plots.scale import level_range
 from segfold.app.formats.writers.plots.thinning import thin
-from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, SEGMENT_COLOURS, is_altered
+from segfold.app.formats.writers.segmentation.samples import (
+    CALL_COLOURS,
+    SEGMENT_COLOURS,
+    change_of,
+    has_failed,
+    is_altered,
+)
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.arrays import Floats
 from segfold.core.genome.axis import end_to_end
 from segfold.core.genome.chromosomes import bare_name
+from segfold.core.segmentation.calling.calls import identify
 from segfold.core.segmentation.results import Segment, Segmentation
 
 MOST_PANELS = 12
@@ -29,6 +38,8 @@ _MOST_NAMED_ROWS = 60
 _MOST_MAP_ROWS = 600
 # White would pass for neutral.
 _MAP_COLOURS = CALL_COLOURS | {"not_called": "#d9d9d9"}
+_FAILURE_COLOUR = "#c00000"
+_BASELINE_STYLE: dict[str, Any] = {"color": "#009e73", "linewidth": 1.2, "linestyle": (0, (3, 2))}
 
 
 def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], out: BinaryIO, image_format: str) -> None:
@@ -40,9 +51,12 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
         panels = figure.subplots(len(samples) if as_panels else 1, squeeze=False)[:, 0]
         if as_panels:
             places = genome.axis.places(profile.starts)
+            identities = identify(tuple(profile.chromosome_names), profile.report.genome)
             for axes, sample in zip(panels, samples, strict=True):
                 values = profile.values[profile.report.samples.index(sample.name)] - sample.shift
                 _draw_sample(axes, genome, sample, places, values)
+                _draw_x_baseline(axes, genome, sample, identities)
+                _write_title(axes, sample)
         else:
             _draw_call_map(panels[0], genome, samples)
         for axes in panels:
@@ -50,13 +64,15 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
         build = "" if result.genome == UNKNOWN_GENOME else f", {caption(result.genome)}"
         panels[-1].set_xlabel(genome.label + build)
         shown = {segment.call for sample in samples for segment in sample.segments}
-        if not as_panels and not all(sample.segments for sample in samples):
+        if not as_panels and any(_unseen(genome, sample) for sample in samples):
             shown.add("not_called")
         keys = [
             Line2D([], [], color=colour, linewidth=3, label=call.replace("_", " "))
             for call, colour in (SEGMENT_COLOURS if as_panels else _MAP_COLOURS).items()
             if call in shown
         ]
+        if as_panels and any(sample.sex_chromosomes and sample.sex_chromosomes.basis for sample in samples):
+            keys.append(Line2D([], [], label="X baseline", **_BASELINE_STYLE))
         figure.legend(handles=keys, loc="outside upper right", ncols=max(len(keys), 1), frameon=False)
 
 
@@ -125,9 +141,30 @@ def _draw_sample(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, plac
     axes.plot((starts + ends)[beyond] / 2, means[beyond].clip(low), "v", color="black", fillstyle="none", markersize=9)
     margin = 0.03 * (high - low)
     axes.set(ylim=(low - margin, high + margin), ylabel="log2 ratio")
-    axes.set_title(caption(sample.name))
     if not sample.segments:
         axes.text(0.5, 0.75, "Not assessed: no usable value", transform=axes.transAxes, ha="center")
+
+
+def _draw_x_baseline(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, identities: dict[str, str]) -> None:
+    """The level that X was called against. A pseudoautosomal segment has its own."""
+    on_x = [each for each in sample.segments if identities[each.chromosome] == "X"]
+    if not (on_x and sample.sex_chromosomes and sample.sex_chromosomes.basis):
+        return
+    levels = np.clip([each.mean - change_of(each) for each in on_x], *axes.get_ylim())
+    axes.plot(np.column_stack(genome.spans(on_x)).ravel(), levels.repeat(2), zorder=5, **_BASELINE_STYLE)
+
+
+def _write_title(axes: Axes, sample: Segmentation) -> None:
+    """The name, and below it whatever keeps a flat line from meaning a normal genome."""
+    remarks = []
+    if sample.qc.status in ("warn", "fail"):
+        remarks += ["Failed QC." if has_failed(sample) else "QC warning.", *sample.qc.reasons]
+    if sample.not_assessed:
+        remarks.append(f"Not assessed: {', '.join(bare_name(each.chromosome) for each in sample.not_assessed)}.")
+    if (sexes := sample.sex_chromosomes) and sexes.basis:
+        remarks.append(f"X baseline {sexes.x_baseline:z.2f} ({sexes.basis.replace('_', ' ')}).")
+    lines = [caption(sample.name), *textwrap.wrap(caption(" ".join(remarks), 400), 150)]
+    axes.set_title("\n".join(lines), color=_FAILURE_COLOUR if has_failed(sample) else "black")
 
 
 def _draw_probes(axes: Axes, places: Floats, values: Floats) -> None:
@@ -144,16 +181,31 @@ def _draw_call_map(axes: Axes, genome: _HorizontalAxis, samples: list[Segmentati
     """A row for each sample. Where calls share a pixel, the strongest is painted last."""
     n_rows = min(len(samples), _MOST_MAP_ROWS)
     image = np.ones((n_rows, _COLUMNS, 3))
-    empty_rows = [at * n_rows // len(samples) for at, sample in enumerate(samples) if not sample.segments]
-    image[empty_rows] = to_rgb(_MAP_COLOURS["not_called"])
+    grey = to_rgb(_MAP_COLOURS["not_called"])
+    for at, sample in enumerate(samples):
+        for first, last in _unseen(genome, sample):
+            columns = slice(int(first * _COLUMNS // genome.length), int(last * _COLUMNS // genome.length) + 1)
+            image[at * n_rows // len(samples), columns] = grey
     calls = [(at, each) for at, sample in enumerate(samples) for each in sample.segments if each.call in _MAP_COLOURS]
-    calls.sort(key=lambda call: (is_altered(call[1]), abs(call[1].mean)))
+    calls.sort(key=lambda call: (is_altered(call[1]), abs(change_of(call[1]))))
     starts, ends = (places * _COLUMNS // genome.length for places in genome.spans([each for _, each in calls]))
     for (at, segment), start, end in zip(calls, starts, ends, strict=True):
         image[at * n_rows // len(samples), int(start) : int(end) + 1] = to_rgb(_MAP_COLOURS[segment.call])
     axes.imshow(image, extent=(0, genome.length, len(samples) + 0.5, 0.5), aspect="auto", interpolation="nearest")
     if len(samples) <= _MOST_NAMED_ROWS:
-        axes.set_yticks(range(1, len(samples) + 1), [caption(sample.name, 30) for sample in samples], fontsize=7)
+        names = [caption(sample.name, 30) + (" (failed QC)" if has_failed(sample) else "") for sample in samples]
+        axes.set_yticks(range(1, len(samples) + 1), names, fontsize=7)
     else:
         axes.set_ylabel("Sample")
-    axes.set_title(f"Calls in {len(samples):,} samples")
+    n_failed = sum(map(has_failed, samples))
+    axes.set_title(f"Calls in {len(samples):,} samples" + (f", of which {n_failed:,} failed QC" if n_failed else ""))
+
+
+def _unseen(genome: _HorizontalAxis, sample: Segmentation) -> list[tuple[float, float]]:
+    """The parts of the axis that must not be left white: all of a failed sample, and chromosomes without a value."""
+    if has_failed(sample):
+        return [(0.0, genome.length)]
+    seen = {segment.chromosome for segment in sample.segments}
+    return [
+        span for name, span in zip(genome.axis.offsets, pairwise(genome.axis.edges), strict=True) if name not in seen
+    ]

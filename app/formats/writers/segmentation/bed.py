@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS, half_open, is_altered, only_sample
+from segfold.app.formats.writers.segmentation.samples import (
+    SEGMENT_COLOURS,
+    change_of,
+    half_open,
+    marked_name,
+    only_sample,
+    reported_segments,
+)
 from segfold.app.formats.writers.text import decimal, token, write_lines, write_rows
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.segmentation.results import Segmentation
 
 _TOP_SCORE = 1000
 _LEVEL_OF_TOP_SCORE = 2.0
-_RGB = {call: ",".join(map(str, bytes.fromhex(colour[1:]))) for call, colour in CALL_COLOURS.items()}
+_RGB = {call: ",".join(map(str, bytes.fromhex(colour[1:]))) for call, colour in SEGMENT_COLOURS.items()}
 
 
 def write_bed(result: SegmentedSamples, out: BinaryIO) -> None:
@@ -24,17 +31,17 @@ def write_bedgraph(result: SegmentedSamples, out: BinaryIO) -> None:
     sample = only_sample(result, "bedGraph")
     colours = f"color={_RGB['gain']} altColor={_RGB['loss']}"
     write_lines([_track_line(sample, result.genome, f"type=bedGraph visibility=full {colours}")], out)
-    write_rows(((token(each.chromosome), *half_open(each), decimal(each.mean)) for each in sample.segments), out)
+    write_rows(((token(each.chromosome), *half_open(each), decimal(change_of(each))) for each in sample.segments), out)
 
 
 def _bed_rows(sample: Segmentation) -> Iterator[tuple[object, ...]]:
-    name = token(sample.name)
-    for segment in filter(is_altered, sample.segments):
+    name = token(marked_name(sample))
+    for segment in reported_segments(sample):
         span = half_open(segment)
-        score = round(_TOP_SCORE * min(abs(segment.mean) / _LEVEL_OF_TOP_SCORE, 1))
+        score = round(_TOP_SCORE * min(abs(change_of(segment)) / _LEVEL_OF_TOP_SCORE, 1))
         yield token(segment.chromosome), *span, f"{name}:{segment.call}", score, ".", *span, _RGB[segment.call]
 
 
 def _track_line(sample: Segmentation, genome: str, settings: str) -> str:
     build = "" if genome == UNKNOWN_GENOME else f" db={token(genome)}"
-    return f'track {settings} name="{token(sample.name)}"{build}'
+    return f'track {settings} name="{token(marked_name(sample))}"{build}'

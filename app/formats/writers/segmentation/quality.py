@@ -1,9 +1,38 @@
 """What each sample's result is worth: its QC status, and what was not assessed."""
 
+import re
 from dataclasses import asdict
+from typing import BinaryIO
 
 from segfold.app.formats.writers.segmentation.samples import is_altered
+from segfold.app.formats.writers.text import MISSING, decimal, safe_labels, safe_text, token, write_lines, write_rows
+from segfold.app.models.results import SegmentedSamples
 from segfold.core.segmentation.results import Segmentation
+
+_QC_COLUMNS = (
+    *("status", "reasons", "not_assessed", "n_calls", "fraction_altered", "dlrs", "wave_level", "n_probes"),
+    *("n_missing", "n_outliers", "resolution_probes", "resolution_bases", "sex_chromosomes", "x_level", "y_level"),
+)
+# MultiQC reads these comments as YAML, and joins the files that share an id into one table.
+_MULTIQC_SETTINGS = """\
+# id: segfold
+# section_name: segfold
+# description: Quality of copy-number profiles.
+# plot_type: table
+# file_format: tsv
+# pconfig: {id: segfold_qc, title: segfold QC, no_violin: true}
+# headers: {status: {}, reasons: {}, not_assessed: {}, dlrs: {format: '{:.3f}'}, wave_level: {format: '{:.3f}'},
+#   fraction_altered: {format: '{:.3f}'}, x_level: {format: '{:.2f}'}, y_level: {format: '{:.2f}'}}"""
+
+
+def write_qc_table(result: SegmentedSamples, out: BinaryIO) -> None:
+    labels = safe_labels([sample.name for sample in result.samples], _inert)
+    rows = (
+        (label, *(_cell(figures[column]) for column in _QC_COLUMNS))
+        for label, figures in zip(labels, map(quality_figures, result.samples), strict=True)
+    )
+    write_lines([_MULTIQC_SETTINGS], out)
+    write_rows([("sample", *_QC_COLUMNS), *rows], out)
 
 
 def quality_figures(sample: Segmentation) -> dict[str, str | float | None]:
@@ -30,3 +59,14 @@ def quality_figures(sample: Segmentation) -> dict[str, str | float | None]:
         "x_baseline": sexes.get("x_baseline"),
         "x_baseline_basis": sexes.get("basis"),
     }
+
+
+def _inert(text: str) -> str:
+    """MultiQC puts cells into its page as HTML, and reads a row that begins with # as a setting."""
+    return re.sub('[<>&"#]', lambda found: token(found[0]), safe_text(text))
+
+
+def _cell(value: str | float | None) -> str:
+    if value is None:
+        return MISSING
+    return decimal(value) if isinstance(value, float) else _inert(str(value))

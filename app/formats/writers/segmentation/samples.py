@@ -1,6 +1,7 @@
 """Which samples and which segments go into a file."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from segfold.app.formats.writers.text import safe_labels
@@ -10,6 +11,8 @@ from segfold.core.errors import InputError
 from segfold.core.segmentation.results import Segment, Segmentation
 
 ResultT = TypeVar("ResultT", bound=Result)
+
+QC_FAILED = "QC_FAILED"
 
 # Blue and vermilion stay apart in every common kind of colour blindness.
 CALL_COLOURS = {"deep_loss": "#08306b", "loss": "#0072b2", "gain": "#d55e00", "amplification": "#8b1a00"}
@@ -40,8 +43,30 @@ def only_sample(result: SegmentedSamples, format_name: str) -> Segmentation:
     return result.samples[0]
 
 
-def labelled_samples(result: SegmentedSamples) -> Iterator[tuple[str, Segmentation]]:
-    return zip(safe_labels([sample.name for sample in result.samples]), result.samples, strict=True)
+def labelled_samples(result: SegmentedSamples, *, marked: bool = False) -> Iterator[tuple[str, Segmentation]]:
+    names = [marked_name(sample) if marked else sample.name for sample in result.samples]
+    return zip(safe_labels(names), result.samples, strict=True)
+
+
+def has_failed(sample: Segmentation) -> bool:
+    return sample.qc.status == "fail"
+
+
+def marked_name(sample: Segmentation) -> str:
+    """For formats in which the name is the only text that every reader keeps and shows."""
+    return f"{sample.name}_{QC_FAILED}" if has_failed(sample) else sample.name
+
+
+def reported_segments(sample: Segmentation) -> list[Segment]:
+    """For a list of calls, where whatever is left out reads as normal. Of a failed sample, nothing is left out."""
+    if has_failed(sample):
+        return [each if is_altered(each) else replace(each, call="not_called") for each in sample.segments]
+    return list(filter(is_altered, sample.segments))
+
+
+def change_of(segment: Segment) -> float:
+    """The level for programs that read 0 as normal. A result of 0.1.0 has only the mean."""
+    return segment.mean if segment.change is None else segment.change
 
 
 def was_judged(result: SegmentedSamples) -> bool:

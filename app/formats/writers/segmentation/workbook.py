@@ -20,7 +20,7 @@ def write_workbook(result: SegmentedSamples, out: BinaryIO) -> None:
         statuses = [sample.qc.status for sample in result.samples for _ in sample.segments]
         segments = segments.with_columns(qc_status=pl.Series(statuses, dtype=pl.String))
     else:
-        segments, samples = segments[:, :"q_value"], samples[:, :"warnings"]  # type: ignore[misc]
+        segments, samples = segments[:, :"q_value"], samples[:, :"warnings"]
     sheets = {
         "Segments": segments,
         "Breakpoints": _records(result, Breakpoint, "breakpoints"),

@@ -13,14 +13,14 @@ from segfold.core.segmentation.results import Breakpoint, Quality, Segment, Segm
 
 SPACING = 1000
 PROBES_EACH = 30
+_COPIES = {"deep_loss": 0, "loss": 1, "neutral": 2, "gain": 3, "amplification": 20}
 
 
-def segment(chromosome, first, last, mean, call):
+def segment(chromosome, first, last, mean, call, normal=0.0):
     """From the probe numbered `first` to the one numbered `last`. Probe 0 is at position 1."""
     q_value = None if call == "not_called" else 0.5 if call == "neutral" else 1.234567e-12
-    return Segment(
-        chromosome, 1 + first * SPACING, 1 + last * SPACING, last - first + 1, mean, mean, 0.1, call, q_value
-    )
+    place = chromosome, 1 + first * SPACING, 1 + last * SPACING, last - first + 1
+    return Segment(*place, mean, mean, 0.1, call, q_value, mean - normal, _COPIES.get(call))
 
 
 REST = [segment("chr2", 0, 29, -0.00001, "neutral"), segment("chrX", 0, 29, -1.0, "not_called")]
@@ -41,7 +41,7 @@ def example(samples, genome="hg38", shift=0.25):
     """A result and its input, from each sample's name and segments."""
     report = InputReport(filename="in.tsv", sha256="0" * 64, format="table", n_rows=90, columns={}, samples=[*samples])
     fits = [
-        Segmentation(name, 90, shift, Quality(0.1, 0.0, 0, 0, 0.0), segments, _breakpoints(segments), [], [])
+        Segmentation(name, 90, shift, Quality(0.1, 0.0, 0, 0, 0.0, "pass"), segments, _breakpoints(segments), [], [])
         for name, segments in samples.items()
     ]
     names = list(dict.fromkeys(each.chromosome for each in fits[0].segments))
@@ -50,6 +50,10 @@ def example(samples, genome="hg38", shift=0.25):
     starts = np.tile(1 + SPACING * np.arange(PROBES_EACH), 3)
     profile = Profile(names, chromosomes, starts, None, values, None, None, report)
     return SegmentedSamples(genome=genome, input=report, samples=fits), profile
+
+
+def fail(sample):
+    sample.qc.status, sample.qc.reasons = "fail", ["Noise: the DLRS is 1.20, over the limit of 0.50."]
 
 
 def _breakpoints(segments):

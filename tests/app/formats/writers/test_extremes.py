@@ -26,7 +26,10 @@ def with_an_empty_sample(n_others, values=np.nan):
 # The readers refuse a log-ratio long before 1e30, which is where the engine stops. Nothing bounds `z`.
 @pytest.mark.parametrize("size", [5e-324, 1e-301, 1e-160, 1e30])
 def test_every_format_takes_extreme_numbers(size):
-    scaled = [replace(each, mean=each.mean * size, median=size, sd=size, q_value=5e-324) for each in MANY_CALLS]
+    scaled = [
+        replace(each, mean=each.mean * size, change=each.mean * size, median=size, sd=size, q_value=5e-324)
+        for each in MANY_CALLS
+    ]
     result, profile = example({"s": scaled}, shift=size)
     result.samples[0].breakpoints[0].z = sys.float_info.max
     files = {name: export(name, result, profile) for name in EXPORTS}

@@ -14,8 +14,10 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from segfold.app.formats.writers import tsv, xlsx
+from segfold.app.formats.writers.plots.figures import two_panels
 from segfold.app.formats.writers.text import safe_labels, safe_text
 from segfold.core.errors import LimitError
+from segfold.core.segmentation.results import NotAssessed
 from tests.app.formats.writers.examples import MANY_CALLS, ONE_CALL, example, export, rows
 
 AWKWARD = ["=cmd()", "a\tb", "two\r\nlines", '"=cmd()"', " @SUM(A1)", "-2+cmd()", "$\\frac$ <b>&", "肿瘤\u2028é"]
@@ -40,7 +42,7 @@ def first_sheet(workbook):
 
 
 @pytest.mark.parametrize("text", AWKWARD)
-@pytest.mark.parametrize("name", ["seg", "cbioportal", "bed", "bedgraph", "cns", "vcf", "tsv", "probes"])
+@pytest.mark.parametrize("name", ["seg", "bed", "bedgraph", "cns", "vcf", "tsv", "qc", "probes"])
 def test_names_neither_break_a_row_nor_start_a_formula(name, text):
     segments = [replace(each, chromosome=text) if each.chromosome == "chr2" else each for each in MANY_CALLS]
     awkward, plain = example({text: segments}), example({"s": MANY_CALLS})
@@ -59,6 +61,24 @@ def test_names_are_kept_exactly_where_the_format_has_a_type_for_text(text):
 def test_a_plot_shows_names_as_they_are():
     svg = ElementTree.fromstring(export("svg", *example(dict.fromkeys(AWKWARD, ONE_CALL))))
     assert {"=cmd()", "a b", "$\\frac$ <b>&"} <= set(svg.itertext())
+
+
+@pytest.mark.parametrize("character", ["\ufffe", "\uffff", "\x0b"])
+def test_what_xml_cannot_hold_breaks_neither_a_plot_nor_a_workbook(character):
+    name = f"a{character}b"
+    result, profile = example(
+        {name: [replace(each, chromosome=each.chromosome + character) for each in ONE_CALL]}, name
+    )
+    result.samples[0].not_assessed = [NotAssessed(name, "It has no values.")]
+    assert {"a\ufffdb", "a b"} & set(ElementTree.fromstring(export("svg", result, profile)).itertext())
+    assert export("pdf", result, profile).startswith(b"%PDF")
+    book = zipfile.ZipFile(io.BytesIO(export("xlsx", result)))
+    for member in book.namelist():
+        ElementTree.fromstring(book.read(member))
+    out = io.BytesIO()
+    with two_panels(name, [f"{name} is odd."], out, "svg"):
+        pass
+    assert {"a\ufffdb is odd.", "a b is odd."} & set(ElementTree.fromstring(out.getvalue()).itertext())
 
 
 def test_names_that_differ_only_by_a_tab_stay_different_samples():

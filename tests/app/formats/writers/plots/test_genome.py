@@ -9,7 +9,8 @@ from matplotlib.image import imread
 
 from segfold.app.formats.writers.plots.genome import MOST_PANELS
 from segfold.app.formats.writers.segmentation.samples import CALL_COLOURS
-from tests.app.formats.writers.examples import MANY_CALLS, NO_CALLS, example, export, segment
+from segfold.core.segmentation.results import SexChromosomes
+from tests.app.formats.writers.examples import MANY_CALLS, NO_CALLS, example, export, fail, segment
 
 
 def columns_in_colour(png, call):
@@ -44,6 +45,31 @@ def test_the_map_tells_an_uncalled_chromosome_from_a_neutral_one():
         return (imread(io.BytesIO(export("png", *cohort))) == 1).all(axis=2).mean()
 
     assert white_pixels("not_called") < white_pixels("neutral") / 2
+
+
+def test_the_map_leaves_neither_a_failed_sample_nor_an_empty_chromosome_white():
+    def white_pixels(spoil):
+        result, profile = example({f"s{at}": NO_CALLS for at in range(MOST_PANELS + 1)})
+        for sample in result.samples:
+            spoil(sample)
+        return (imread(io.BytesIO(export("png", result, profile))) == 1).all(axis=2).mean()
+
+    whole = white_pixels(lambda _: None)
+    lacking = white_pixels(lambda sample: setattr(sample, "segments", sample.segments[1:]))
+    assert white_pixels(fail) + 0.15 < lacking < whole - 0.15
+
+
+def test_the_baseline_of_x_is_drawn_at_its_level_and_only_over_x():
+    autosomes = [segment("chr1", 0, 29, 0.75, "gain"), segment("chr2", 0, 29, 0.0, "neutral")]
+    result, profile = example({"s": [*autosomes, segment("chrX", 0, 29, 0.0, "loss", normal=0.75)]})
+    result.samples[0].sex_chromosomes = SexChromosomes("X", 0.0, None, 0.75, "expected")
+    pixels = imread(io.BytesIO(export("png", result, profile)))[45:, :, :3]
+    (down, across), (gain_down, _) = (
+        np.nonzero((np.abs(pixels - to_rgb(colour)) < 0.02).all(axis=2)) for colour in ("#009e73", CALL_COLOURS["gain"])
+    )
+    assert down.mean() == pytest.approx(gain_down.mean(), abs=2)
+    assert across.min() > 0.65 * pixels.shape[1]
+    assert b"X baseline 0.75 (expected)" in export("svg", result, profile)
 
 
 def test_a_loss_far_below_the_scale_is_drawn_at_its_edge():

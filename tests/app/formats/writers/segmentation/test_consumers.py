@@ -8,7 +8,9 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from tests.app.formats.writers.examples import CASES, MANY_CALLS, ONE_CALL, example, export
+from segfold.app.analyses.segmentation import EXPORTS
+from segfold.core.segmentation.results import NotAssessed
+from tests.app.formats.writers.examples import CASES, MANY_CALLS, NO_CALLS, ONE_CALL, example, export, fail
 
 
 def program(name):
@@ -33,6 +35,40 @@ def test_bcftools_views_converts_and_indexes_without_complaint(case, tmp_path):
     ]
 
 
+def test_bcftools_reads_copy_numbers_intervals_and_failures(tmp_path):
+    bcftools = program("bcftools")
+    result = example({"mosaic": [ONE_CALL[0], replace(ONE_CALL[1], cell_fraction=0.25)], "bad one": NO_CALLS[:1]})[0]
+    fail(result.samples[1])
+    result.samples[1].not_assessed = [NotAssessed('odd,"name">\\', "It has no values.")]
+    vcf, bcf = tmp_path / "calls.vcf", tmp_path / "calls.bcf"
+    vcf.write_bytes(export("vcf", result))
+    assert bcftools("view", "-Ob", "-o", bcf, vcf).stderr == ""
+    assert bcftools("query", "-f", "%ALT %FILTER %CIPOS %CILEN[ %CN/%CELL_FRACTION]\n", bcf).stdout.splitlines() == [
+        "<CNV> QC_FAILED 0,0 0,248927421 ./. ./.",
+        "<DEL> PASS -999,0 0,248928420 1/0.25 ./.",
+    ]
+    assert '##SAMPLE=<ID=bad%20one,QC=fail,NotAssessed="odd' in bcftools("view", "-h", bcf).stdout
+
+
+def test_multiqc_joins_the_qc_tables_of_several_runs(tmp_path):
+    multiqc = program("multiqc")
+    first, second = example({"007": ONE_CALL, "#<img src=x>": MANY_CALLS})[0], example({"noisy": NO_CALLS})[0]
+    fail(second.samples[0])
+    second.samples[0].not_assessed = [NotAssessed("<img src=y>", "It has no values.")]
+    for name, result in ("first", first), ("second", second):
+        (tmp_path / f"{name}{EXPORTS['qc'].suffix}").write_bytes(export("qc", result))
+    multiqc(tmp_path, "--outdir", tmp_path, "--strict", "--no-version-check", "--no-ai")
+    table = pl.read_csv(tmp_path / "multiqc_data/multiqc_segfold_qc.txt", separator="\t")
+    assert set(table.select("Sample", "status", "n_calls", "dlrs").rows()) == {
+        ("007", "pass", 1, 0.1),
+        ("%23%3Cimg src=x%3E", "pass", 4, 0.1),
+        ("noisy", "fail", 0, 0.1),
+    }
+    page = (tmp_path / "multiqc_report.html").read_text()
+    assert "the DLRS is 1.20" in page
+    assert "<img src=x" not in page and "<img src=y" not in page
+
+
 def test_bcftools_tells_awkwardly_named_samples_and_contigs_apart(tmp_path):
     bcftools = program("bcftools")
     odd = [replace(each, chromosome="odd contig,<1>") if each.chromosome == "chr2" else each for each in MANY_CALLS]
@@ -54,3 +90,11 @@ def test_cnvkit_calls_copy_numbers(case, copies, tmp_path):
     table = pl.read_csv(called, separator="\t")
     assert table.select("start", "end").rows() == [(each.start - 1, each.end) for each in CASES[case]]
     assert table.filter(pl.col("chromosome") != "chrX")["cn"].to_list() == copies
+
+
+def test_cnvkit_keeps_the_mark_of_a_failed_sample(tmp_path):
+    cnvkit, result = program("cnvkit.py"), example({"s": NO_CALLS})[0]
+    fail(result.samples[0])
+    (tmp_path / "s.cns").write_bytes(export("cns", result))
+    cnvkit("call", tmp_path / "s.cns", "-o", tmp_path / "s.call.cns")
+    assert set(pl.read_csv(tmp_path / "s.call.cns", separator="\t")["gene"]) == {"QC_FAILED"}

@@ -14,7 +14,7 @@ from segfold.app.formats.writers.segmentation import probe_table, vcf
 from segfold.app.formats.writers.segmentation.samples import choose_sample
 from segfold.app.models.results import Result
 from segfold.core.errors import InputError, LimitError
-from tests.app.formats.writers.examples import CASES, MANY_CALLS, NO_CALLS, ONE_CALL, example, export, rows
+from tests.app.formats.writers.examples import CASES, MANY_CALLS, NO_CALLS, ONE_CALL, example, export, rows, segment
 
 RESULT, PROFILE = example({"tumour": MANY_CALLS})
 PAIR, PAIR_PROFILE = example({"first": ONE_CALL, "second": MANY_CALLS})
@@ -32,13 +32,6 @@ def test_seg_is_one_based_and_has_every_segment():
         ["s", "chr2", "1", "29001", "30", "0.0000"],
         ["s", "chrX", "1", "29001", "30", "-1.0000"],
     ]
-
-
-def test_cbioportal_has_no_prefix_and_keeps_a_one_probe_segment():
-    header, *body = rows("cbioportal", RESULT)
-    assert header == rows("seg", RESULT)[0]
-    assert body[1] == ["tumour", "1", "10000", "10001", "1", "3.2500"]
-    assert [row[1] for row in body] == ["1", "1", "1", "2", "2", "X"]
 
 
 def test_bed_holds_the_calls_with_whole_scores():
@@ -65,7 +58,7 @@ def test_tsv_has_calls_and_q_values():
     assert dict(zip(header, body[0], strict=True)) == {
         **{"sample": "tumour", "chromosome": "chr1", "start": "1", "end": "9001", "n_probes": "10"},
         **{"mean": "0.5000", "median": "0.5000", "sd": "0.1000", "call": "gain", "q_value": "1.235e-12"},
-        "genome": "hg38",
+        **{"genome": "hg38", "change": "0.5000", "copy_number": "3", "cell_fraction": "NA", "qc_status": "pass"},
     }
     assert body[-1][8:10] == ["not_called", "NA"]
 
@@ -73,8 +66,51 @@ def test_tsv_has_calls_and_q_values():
 def test_vcf_starts_at_the_base_before_the_event():
     (record,) = records(example({"s": ONE_CALL})[0])
     assert record[:5] == ["chr1", "10000", ".", "N", "<DEL>"]
-    assert record[7] == "IMPRECISE;SVTYPE=DEL;END=29001;SVLEN=19001;SVCLAIM=D"
-    assert record[9] == "./1:loss:-0.5800:20:1.235e-12"
+    assert record[7].startswith("IMPRECISE;SVTYPE=DEL;END=29001;SVLEN=19001;SVCLAIM=D;")
+    assert record[9] == "./1:loss:-0.5800:20:1.235e-12:1:."
+
+
+def intervals(result):
+    return [row[7].partition("SVCLAIM=D;")[2] for row in records(result)]
+
+
+def test_vcf_gives_each_end_its_breakpoints_interval_or_else_all_that_was_not_seen():
+    inner = [
+        segment("chr1", 5, 9, 0.5, "gain"),
+        segment("chr1", 10, 19, -1, "loss"),
+        segment("chr1", 20, 29, 1, "gain"),
+    ]
+    result = example({"s": inner}, genome="unknown")[0]
+    result.samples[0].breakpoints[0].interval_start, result.samples[0].breakpoints[0].interval_end = 7001, 12001
+    # As after a split at `max_gap`.
+    del result.samples[0].breakpoints[1]
+    assert intervals(result) == [
+        "CIPOS=-4999,0;CIEND=-2000,2999;CILEN=-2000,7998",
+        "CIPOS=-2999,2000;CIEND=0,999;CILEN=-2000,3998",
+        "CIPOS=-999,0;CIEND=0,0;CILEN=0,999",
+    ]
+    assert f"CIEND=0,{248_956_422 - 29_001};" in intervals(result.model_copy(update={"genome": "hg38"}))[2]
+
+
+def test_vcf_intervals_span_zero_and_leave_a_positive_length():
+    result = example({"s": MANY_CALLS})[0]
+    for each in result.samples[0].breakpoints:
+        each.interval_start, each.interval_end = 1, 29_001
+    for record in records(result):
+        info = dict(pair.split("=") for pair in record[7].split(";")[1:])
+        bounds = {name: list(map(int, info[name].split(","))) for name in ("CIPOS", "CIEND", "CILEN")}
+        assert all(low <= 0 <= high for low, high in bounds.values())
+        assert min(int(record[1]) + bounds["CIPOS"][0], int(info["SVLEN"]) + bounds["CILEN"][0]) >= 1
+
+
+def test_browsers_get_the_change_from_normal_and_cnvkit_the_mean():
+    x = [segment("chrX", 0, 9, 0.75, "neutral", normal=0.75), segment("chrX", 10, 29, 0.0, "loss", normal=0.75)]
+    result = example({"s": x})[0]
+    for name in ("seg", "cbioportal", "bedgraph"):
+        assert [row[-1] for row in rows(name, result)[1:]] == ["0.0000", "-0.7500"]
+    assert rows("bed", result)[1][3:5] == ["s:loss", "375"]
+    assert records(result)[0][9].startswith("./1:loss:-0.7500:")
+    assert [row[4] for row in rows("cns", result)[1:]] == ["0.7500", "0.0000"]
 
 
 def test_vcf_sorts_the_calls_and_keeps_each_in_its_own_samples_column():
@@ -102,7 +138,22 @@ def test_workbook_holds_numbers_as_numbers_and_says_where_it_came_from():
     book = CalamineWorkbook.from_filelike(io.BytesIO(export("xlsx", PAIR)))
     sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
     assert list(sheets) == ["Segments", "Breakpoints", "Outliers", "Samples", "Not assessed", "About"]
-    assert sheets["Segments"][2] == ["first", "chr1", 10001, 29001, 20, -0.58, -0.58, 0.1, "loss", 1.234567e-12]
+    assert sheets["Segments"][2] == [
+        "first",
+        "chr1",
+        10001,
+        29001,
+        20,
+        -0.58,
+        -0.58,
+        0.1,
+        "loss",
+        1.234567e-12,
+        -0.58,
+        1,
+        "",
+        "pass",
+    ]
     assert [len(sheets[name]) - 1 for name in ("Segments", "Breakpoints", "Samples")] == [10, 4, 2]
     assert ["genome", "hg38"] in sheets["About"]
     assert ["input.sha256", "0" * 64] in sheets["About"]
@@ -183,6 +234,7 @@ def test_bytes_depend_on_neither_the_process_nor_the_clock(pytestconfig):
 
 
 def test_text_formats_load_neither_polars_nor_matplotlib(pytestconfig):
-    code = """for name in ("json", "seg", "cbioportal", "bed", "bedgraph", "cns", "vcf", "tsv"): export(name, *pair)
+    code = """for name in ("json", "seg", "cbioportal", "bed", "bedgraph", "cns", "vcf", "tsv", "qc"):
+    export(name, *pair)
 print(json.dumps(sorted({"polars", "matplotlib"} & set(sys.modules))))"""
     assert in_a_new_process(code, PYTHONPATH=str(pytestconfig.rootpath)) == []
