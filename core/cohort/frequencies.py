@@ -1,15 +1,21 @@
 """How often each place is gained or lost, among the samples that were called there."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import Protocol
 
 from segfold.core.genome.regions import Region
-from segfold.core.segmentation.results import Segment
+from segfold.core.segmentation.results import Quality, Segment
 
 _GAINS = ("gain", "amplification")
 _LOSSES = ("loss", "deep_loss")
+
+
+class CalledSample(Protocol):
+    qc: Quality
+    segments: list[Segment]
 
 
 @dataclass(slots=True)
@@ -26,15 +32,18 @@ class Frequency:
     loss: float | None
 
 
-def call_frequencies(samples: Iterable[Sequence[Segment]], chromosomes: Iterable[Region]) -> list[Frequency]:
+def call_frequencies(samples: Iterable[CalledSample], chromosomes: Iterable[Region]) -> list[Frequency]:
     """Stretches that cover `chromosomes`, which must hold every segment. Each sample's segments are in order.
 
     A sample that was not called at a place, or has no values there, does not count as normal: it does not count.
+    One that failed QC counts nowhere, since its calls alone would raise the shares.
     """
     # For each chromosome, by how much the counts of called, gained and lost samples change at each position.
     changes: dict[str, list[Counter[int]]] = defaultdict(lambda: [Counter(), Counter(), Counter()])
-    for segments in samples:
-        for name, group in groupby(segments, lambda segment: segment.chromosome):
+    for sample in samples:
+        if sample.qc.status == "fail":
+            continue
+        for name, group in groupby(sample.segments, lambda segment: segment.chromosome):
             own = list(group)
             spans = _called_spans(own), _spans_of(own, _GAINS), _spans_of(own, _LOSSES)
             for change, covered in zip(changes[name], spans, strict=True):

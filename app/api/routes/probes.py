@@ -113,12 +113,12 @@ def _axis(genome: GenomeOffsets, build: str | None) -> Axis:
     responses=openapi.problems(404, 409),
 )
 async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Response:
-    """The shares are of the samples that were called at each place."""
+    """The shares are of the samples that were called at each place, and did not fail QC."""
     _require_probes(job)
 
     def write() -> str:
         genome = load_offsets(context.service, job)
-        samples = (sample.segments for sample in load_calls(context.service, job))
+        samples = load_calls(context.service, job)
         return Frequencies(frequencies=call_frequencies(samples, genome.extents.values())).model_dump_json()
 
     return Response(await context.work(_bytes_of_a_sample(job), write), media_type="application/json")

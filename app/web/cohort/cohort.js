@@ -9,6 +9,7 @@ import { sortableTable } from "../common/table.js";
 import { loadGenome } from "../genome/genome.js";
 import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
+import { failedSamplesNotice } from "../segmentation/assessment.js";
 import { callLegend, isAltered, isGain, isLoss, isUncalled, placedSegments } from "../segmentation/calls.js";
 import { frequencyPlot } from "./frequency-plot.js";
 import { heatMap } from "./heat-map.js";
@@ -29,6 +30,7 @@ export async function show(main, context) {
   fill(
     main,
     resultHeader(job),
+    failedSamplesNotice(samples),
     notices("warning", warningsOf(samples)),
     readingNotes(result.input),
     figures([

@@ -4,7 +4,7 @@ import { colour } from "../charts/canvas.js";
 import { el } from "../common/dom.js";
 import { overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
-import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "../segmentation/calls.js";
+import { CALL_COLOURS, changeOf, describeSegment, isAltered, rankOf, segmentNear } from "../segmentation/calls.js";
 import { marginWidth, NARROWEST, pixelsOf, snapped } from "./cohort-pixels.js";
 
 const [TALLEST_ROW, NAMED_ROW, MAP_HEIGHT, AXIS_HEIGHT] = [26, 13, 560, 36];
@@ -59,12 +59,12 @@ export function heatMap(viewport, rows, { onOpen, signal }) {
 function paintCalls(painter, marks) {
   const focal = [];
   for (const mark of marks) {
-    const { call, mean } = mark.span;
+    const { call } = mark.span;
     const [left, top, right, bottom] = cornersOf(painter, mark);
     if (right - left <= NARROWEST) {
       focal.push([left, top, right, bottom, CALL_COLOURS[call]]);
     } else {
-      painter.ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(mean));
+      painter.ctx.globalAlpha = Math.min(1, 0.3 + Math.abs(changeOf(mark.span)));
       painter.box(left, top, right, bottom, CALL_COLOURS[call]);
     }
   }

@@ -3,7 +3,7 @@
 import { legend } from "../charts/chart.js";
 import { colour } from "../charts/canvas.js";
 import { el } from "../common/dom.js";
-import { bases, counted, listed, signed, significant, whole, words } from "../common/format.js";
+import { bases, counted, signed, significant, whole, words } from "../common/format.js";
 import { prefixed } from "../genome/genome.js";
 
 /** From the lowest level to the highest. */
@@ -21,25 +21,40 @@ export const locusOf = ({ chromosome, start, end }) => `${prefixed(chromosome)}:
 export const rankOf = (segment) =>
   isAltered(segment) + (segment.call === "deep_loss" || segment.call === "amplification");
 
+export const hasFailed = ({ qc }) => qc.status === "fail";
+/** A result stored by 0.1.0 has only the mean. */
+export const changeOf = ({ change, mean }) => change ?? mean;
+
+/** A sample that failed QC was not seen to be normal anywhere, so what is neutral in it is shown as not called. */
 export function placedSegments(sample, genome) {
-  return sample.segments.map((segment) => ({ ...segment, ...genome.spanOf(segment) }));
+  const withheld = hasFailed(sample) && { call: "not_called", q_value: null, copy_number: null };
+  return sample.segments.map((segment) => ({
+    ...segment,
+    ...genome.spanOf(segment),
+    ...(segment.call === "neutral" && withheld),
+  }));
 }
 
-/** Says where there can be no call, lest the lack of one be read as normal. */
-export function unassessedText({ segments }) {
-  if (!segments.length) return "Not assessed for gains and losses: the whole sample.";
-  const names = [...Map.groupBy(segments, ({ chromosome }) => chromosome)]
-    .filter(([, own]) => own.some(isUncalled))
-    .map(([name, own]) => (own.every(isUncalled) ? "" : "part of ") + prefixed(name));
-  return names.length > 0 && `Not assessed for gains and losses: ${listed(names)}.`;
+const cellsText = (share) => (share == null ? "–" : `${Math.round(100 * share)}%`);
+const MEAN = { label: "Mean log2", value: changeOf, show: signed };
+const CHANGE = [
+  { label: "Change", value: changeOf, show: signed, help: "The mean log2 ratio, less the normal level there." },
+  { label: "Copies", value: (segment) => segment.copy_number, show: significant, help: "In the cells that have it." },
+  { label: "Cells", value: (segment) => segment.cell_fraction, show: cellsText, help: "The share that have it." },
+];
+
+/** A table's columns for how far each segment is from normal. On X a mean is no change, so it keeps its own name. */
+export function changeColumns(segments) {
+  const columns = segments.some(({ change }) => change != null) ? CHANGE : [MEAN];
+  return columns.map((column) => ({ ...column, numeric: true }));
 }
 
 export function callLabel(call) {
   return el("span.call", el(`span.swatch.round.${call}`), words(call));
 }
 
-export function callLegend(calls) {
-  return legend(calls.map((call) => [call, words(call)]));
+export function callLegend(calls, otherKeys = []) {
+  return legend([...calls.map((call) => [call, words(call)]), ...otherKeys]);
 }
 
 /** The segment under the pointer. One too narrow to point at counts from a few pixels away. */
@@ -52,9 +67,10 @@ export function segmentNear(segments, place, basesPerPixel) {
 }
 
 export function describeSegment(segment) {
-  const { call, mean, n_probes: nProbes, q_value: q } = segment;
+  const { call, n_probes: nProbes, q_value: q, copy_number: copies, cell_fraction: cells } = segment;
   return [
-    el("div", el("strong", callLabel(call)), ` log2 ${signed(mean)}`),
+    el("div", el("strong", callLabel(call)), ` log2 ${signed(changeOf(segment))}`),
+    copies != null && el("div", `Copy number ${whole(copies)}`, cells != null && ` in ${cellsText(cells)} of cells`),
     el("div", locusOf(segment)),
     el("div.muted", `${bases(sizeOf(segment))} · ${counted(nProbes, "probe")} · q ${qText(q)}`),
   ];

@@ -4,11 +4,15 @@ import { colour } from "../charts/canvas.js";
 import { signed } from "../common/format.js";
 import { clamp, overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
-import { CALL_COLOURS, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
+import { CALL_COLOURS, changeOf, describeSegment, isAltered, rankOf, segmentNear } from "./calls.js";
 import { EDGE, paintProbes } from "./probe-dots.js";
 
 const LABEL_WIDTH = 54;
 const UNCONFIRMED = colour("unconfirmed");
+
+const baselineOf = (segment) => segment.mean - changeOf(segment);
+/** Whether it was called against another level than 0, as X and Y may be. */
+export const hasOwnBaseline = (segment) => Math.abs(baselineOf(segment)) >= 0.005;
 
 export function profilePlot(viewport, sample, segments, { onPick, signal }) {
   const { genome } = viewport;
@@ -32,6 +36,7 @@ export function profilePlot(viewport, sample, segments, { onPick, signal }) {
       painter.horizontal(y(0), colour("zero"));
       if (state.showUnconfirmed) paintUnconfirmed(painter, unconfirmed);
       paintSegments({ ...painter, y }, state.shown);
+      paintBaselines({ ...painter, y }, state.shown.filter(hasOwnBaseline));
       labelOffScale(
         painter,
         state.shown.filter(({ mean }) => mean < state.levels[0]),
@@ -70,6 +75,14 @@ function labelOffScale({ ctx, x, width, height }, segments) {
     if (middle < freeFrom) continue;
     ctx.fillText(`↓ ${signed(mean)}`, middle, height - 2.5 * EDGE);
     freeFrom = middle + LABEL_WIDTH;
+  }
+}
+
+/** On top, since a normal segment lies on its baseline and would hide it. */
+function paintBaselines({ x, y, line, width }, segments) {
+  for (const segment of segments) {
+    const ends = [segment.low, segment.high].map((place) => [clamp(x(place), 0, width), y(baselineOf(segment))]);
+    line(ends, colour("baseline"), 2, [5, 3]);
   }
 }
 

@@ -1,15 +1,20 @@
 // A sample's figures, for its page, its report and the table of samples.
 
-import { percent, signed, whole } from "../common/format.js";
-import { isGain, isLoss } from "./calls.js";
+import { el } from "../common/dom.js";
+import { percent, signed, whole, words } from "../common/format.js";
+import { hasFailed, isGain, isLoss } from "./calls.js";
 
 const decimals = (number) => number.toFixed(3);
 const figure = (label, value, show, help) => ({ label, value, show, help, numeric: true });
+const orDash = (show) => (value) => (value == null ? "–" : show(value));
+/** In a sample that failed QC, a 0 would read as a clean negative. */
+const found = (label, value, show, help) =>
+  figure(label, (sample) => value(sample) || (hasFailed(sample) ? null : 0), orDash(show), help);
 
-export const QUALITY = [
-  figure("Gains", (sample) => sample.segments.filter(isGain).length, whole, "Gained and amplified segments."),
-  figure("Losses", (sample) => sample.segments.filter(isLoss).length, whole, "Lost segments, deep ones included."),
-  figure("Altered", ({ qc }) => qc.fraction_altered, percent, "The share of the genome that is gained or lost."),
+const FIGURES = [
+  found("Gains", (sample) => sample.segments.filter(isGain).length, whole, "Gained and amplified segments."),
+  found("Losses", (sample) => sample.segments.filter(isLoss).length, whole, "Lost segments, deep ones included."),
+  found("Altered", ({ qc }) => qc.fraction_altered, percent, "The share of the genome that is gained or lost."),
   figure("Segments", (sample) => sample.segments.length, whole, "Neutral ones included."),
   figure("Probes", (sample) => sample.n_probes, whole, "The values used."),
   figure("Noise (DLRS)", ({ qc }) => qc.dlrs, decimals, "Derivative log-ratio spread: the noise from probe to probe."),
@@ -18,13 +23,29 @@ export const QUALITY = [
   figure(
     "Large outliers",
     (sample) => sample.outliers?.length,
-    (count) => (count == null ? "–" : whole(count)),
+    orDash(whole),
     "Large events of one or two probes that were not called. The 100 most extreme are listed.",
   ),
   figure("Missing", ({ qc }) => qc.n_missing, whole, "Probes with no usable value."),
   figure("Centring", (sample) => sample.shift, signed, "The neutral level, which was subtracted from the values."),
 ];
 
+const GRAVEST_FIRST = ["fail", "warn", "pass"];
+const statusLabel = (order, { qc }) =>
+  qc.status ? el(`span.qc.${qc.status}`, { title: qc.reasons.join("\n") }, words(qc.status)) : "–";
+
+/** The columns of a table of samples. */
+export const QUALITY = [
+  { label: "QC", value: ({ qc }) => GRAVEST_FIRST.indexOf(qc.status), show: statusLabel },
+  {
+    label: "X and Y",
+    value: (sample) => sample.sex_chromosomes?.inferred,
+    show: orDash(String),
+    help: "The inferred sex chromosomes.",
+  },
+  ...FIGURES,
+];
+
 export function qualityOf(sample) {
-  return QUALITY.map(({ label, value, show, help }) => ({ label, help, text: show(value(sample)) }));
+  return FIGURES.map(({ label, value, show, help }) => ({ label, help, text: show(value(sample)) }));
 }

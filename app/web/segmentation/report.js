@@ -3,27 +3,29 @@
 import { addressOf } from "../common/router.js";
 import { getFile } from "../common/api.js";
 import { button, el, fill } from "../common/dom.js";
-import { counted, moment, signed, whole } from "../common/format.js";
-import { notices, readingFacts, readingNotes } from "../common/input-report.js";
+import { counted, moment, whole } from "../common/format.js";
+import { readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
+import { loadGenome } from "../genome/genome.js";
 import { jobName } from "../jobs/actions.js";
 import { figures, methodFacts } from "../results/shared.js";
-import { callLabel, isAltered, locusOf, qText, rankOf, sizeOf, unassessedText } from "./calls.js";
+import { assessment, verdict } from "./assessment.js";
+import { callLabel, changeColumns, isAltered, locusOf, qText, rankOf, sizeOf } from "./calls.js";
 import { printedOutliers } from "./outliers.js";
 import { qualityOf } from "./quality.js";
 
 const MOST_CALLS = 80;
-const COLUMNS = [
+const columnsFor = (calls) => [
   { label: "Region", value: locusOf },
   { label: "Call", value: ({ call }) => call, show: callLabel },
   { label: "Probes", value: (segment) => segment.n_probes, show: whole, numeric: true },
-  { label: "log2", value: ({ mean }) => mean, show: signed, numeric: true },
+  ...changeColumns(calls),
   { label: "q", value: (segment) => segment.q_value, show: qText, numeric: true },
 ];
 
-export async function show(main, { job, result, sample, signal }) {
+export async function show(main, { job, result, sample, address, signal }) {
   document.title = `${sample.name} · segfold report`;
-  const plot = await plotImage(job, sample, signal);
+  const [plot, genome] = await Promise.all([plotImage(job, sample, signal), loadGenome(job, signal)]);
   const calls = el("section.report-calls");
   const about = [jobName(job), job.reference, `genome ${result.genome}`, `analysed ${moment(job.finished_at)}`];
   const sheet = el(
@@ -34,7 +36,7 @@ export async function show(main, { job, result, sample, signal }) {
       el("h1", sample.name),
       el("p", about.filter(Boolean).join(" · ")),
     ),
-    [notices("warning", sample.warnings), readingNotes(result.input)],
+    [verdict(sample), assessment(sample, genome), readingNotes(result.input)],
     [figures(qualityOf(sample)), plot, calls],
     el(
       "section",
@@ -44,16 +46,15 @@ export async function show(main, { job, result, sample, signal }) {
     ),
     el("footer", document.querySelector("#disclaimer").textContent),
   );
-  const back = el("a", { href: addressOf({ jobId: job.id, sample: sample.name }) }, "Back to the sample");
+  const back = el("a", { href: addressOf({ ...address, report: false }) }, "Back to the sample");
   const print = button("Print or save as PDF", () => window.print(), { class: "primary" });
   fill(main, el("div.report", el("div.toolbar", back, print), el("div.paper", sheet)));
 
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
-  const unassessed = unassessedText(sample);
   const outliers = printedOutliers(sample);
   for (let room = MOST_CALLS; room >= 0; room -= 2) {
-    fill(calls, callTables(altered, new Set(byImportance.slice(0, room)), unassessed), outliers);
+    fill(calls, altered.length > 0 && callTables(altered, new Set(byImportance.slice(0, room))), outliers);
     if (sheet.scrollHeight <= sheet.clientHeight) break;
   }
 }
@@ -68,7 +69,7 @@ async function plotImage(job, sample, signal) {
   return image;
 }
 
-function callTables(altered, chosen, unassessed) {
+function callTables(altered, chosen) {
   const rows = altered.filter((segment) => chosen.has(segment));
   const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
   const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
@@ -77,12 +78,10 @@ function callTables(altered, chosen, unassessed) {
     "then the largest. The table of segments has them all.";
   return [
     el("h2", `Calls (${whole(altered.length)})`),
-    !altered.length && el("p", "No gain or loss was called."),
-    unassessed && el("p.omission", unassessed),
     rows.length < altered.length && el("p.omission", omission),
     el(
       "div.side-by-side",
-      parts.map((part) => plainTable("Calls", COLUMNS, part)),
+      parts.map((part) => plainTable("Calls", columnsFor(altered), part)),
     ),
   ];
 }

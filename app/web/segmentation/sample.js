@@ -2,30 +2,34 @@
 
 import { addressOf, readAddress } from "../common/router.js";
 import { el, fill } from "../common/dom.js";
-import { bases, counted, listed, whole } from "../common/format.js";
-import { notices, readingNotes } from "../common/input-report.js";
-import { around, lengthOf, loadGenome, prefixed } from "../genome/genome.js";
+import { bases, counted, whole } from "../common/format.js";
+import { readingNotes } from "../common/input-report.js";
+import { around, clamp, lengthOf, loadGenome } from "../genome/genome.js";
 import { allProbes, probesIn } from "../genome/probes.js";
 import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
-import { callLegend, CALLS, isUncalled, placedSegments, unassessedText } from "./calls.js";
+import { assessment, verdict } from "./assessment.js";
+import { callLegend, CALLS, isUncalled, placedSegments } from "./calls.js";
 import { curveCard } from "./curve.js";
 import { outlierTable } from "./outliers.js";
-import { profilePlot } from "./profile-plot.js";
+import { hasOwnBaseline, profilePlot } from "./profile-plot.js";
 import { qualityOf } from "./quality.js";
 import { segmentTable } from "./segment-table.js";
 
 const FLANKING_PROBES = 25;
+// In lengths of the span, so that it is still plain to see where probes are sparse or uneven.
+const LONGEST_FLANK = 4;
 
 export async function show(main, context) {
   const { job, result, sample, signal } = context;
   const genome = await loadGenome(job, signal);
   const isOneOfMany = result.samples.length > 1;
-  const report = el("a.button", { href: addressOf({ jobId: job.id, sample: sample.name, report: true }) }, "Report");
+  const report = linkWithRegion("a.button", "Report", { sample: sample.name, report: true });
   fill(
     main,
     resultHeader(job, { title: sample.name, trail: isOneOfMany && trail(result.samples, sample), actions: report }),
-    notices("warning", sample.warnings),
+    verdict(sample),
+    assessment(sample, genome),
     readingNotes(result.input),
     figures(qualityOf(sample)),
     sample.segments.length > 0 ? explorer(context, genome) : nothingToPlot(),
@@ -83,7 +87,9 @@ function explorer(context, genome) {
   function zoomTo(span) {
     const chromosome = genome.named(span.chromosome);
     const spacing = lengthOf(genome.whole) / sample.n_probes;
-    const flank = Math.max(lengthOf(span), FLANKING_PROBES * spacing);
+    // The length of a lone probe says nothing of how far off its neighbours are.
+    const longest = span.n_probes > 1 ? LONGEST_FLANK * lengthOf(span) : Infinity;
+    const flank = clamp(FLANKING_PROBES * spacing, lengthOf(span), longest);
     viewport.show(around((span.low + span.high) / 2, lengthOf(span) + 2 * flank, chromosome));
     plot.element.closest("section").scrollIntoView({ block: "nearest" });
   }
@@ -96,6 +102,7 @@ function explorer(context, genome) {
     el("span.muted", `${whole(plot.nUnconfirmed)} before, ${whole(sample.breakpoints.length)} after`),
   );
   const calls = CALLS.filter((name) => name !== "not_called" || segments.some(isUncalled));
+  const baseline = segments.some(hasOwnBaseline) ? [["baseline", "Baseline of X or Y"]] : [];
   viewport.start(address.region);
   return [
     el(
@@ -103,32 +110,23 @@ function explorer(context, genome) {
       { "aria-label": "Genome" },
       viewport.bars(unconfirmed),
       plot.element,
-      el("div.under-chart", callLegend(calls), caption),
-      unassessedNote(context, genome),
+      el("div.under-chart", callLegend(calls, baseline), caption),
     ),
     el("div.table-and-curve", table.element, curve.element),
     outliers.element,
   ];
 }
 
-function unassessedNote({ result: { options }, sample }, genome) {
-  const text = unassessedText(sample);
-  const hasSexChromosome = sample.chromosomes.some(({ name }) => genome.named(name).is_sex_chromosome);
-  const needsSexes = hasSexChromosome && !(options.sex && options.reference_sex);
-  const missing = genome.missingFrom(sample).map(({ name }) => prefixed(name));
-  return [
-    text && el("p.muted.small", text, needsSexes && " To call X and Y, run again with Sex and Reference sex."),
-    missing.length > 0 && el("p.muted.small", `Not assessed, for want of usable values: ${listed(missing)}.`),
-  ];
+/** A link within this result, which takes along the region that is in view when it is followed. */
+function linkWithRegion(selector, label, changes) {
+  const href = () => addressOf({ ...readAddress(), ...changes });
+  return el(selector, { href: href(), onclick: ({ target }) => void (target.href = href()) }, label);
 }
 
-/** The way back to all samples, and to this one's neighbours. The region in view goes along. */
+/** The way back to all samples, and to this one's neighbours. */
 function trail(samples, sample) {
   const at = samples.indexOf(sample);
-  const link = (label, name) => {
-    const href = () => addressOf({ ...readAddress(), sample: name });
-    return el("a", { href: href(), onclick: ({ target }) => void (target.href = href()) }, label);
-  };
+  const link = (label, name) => linkWithRegion("a", label, { sample: name });
   return el(
     "nav.trail",
     { "aria-label": "Samples" },

@@ -1,10 +1,10 @@
 // The table of a sample's segments, linked to the plot.
 
 import { button, el, labelled, select } from "../common/dom.js";
-import { bases, signed, whole, words } from "../common/format.js";
+import { bases, whole, words } from "../common/format.js";
 import { sortableTable } from "../common/table.js";
 import { overlap, same } from "../genome/genome.js";
-import { callLabel, CALLS, isAltered, locusOf, qText, sizeOf } from "./calls.js";
+import { callLabel, CALLS, changeColumns, isAltered, locusOf, qText, sizeOf } from "./calls.js";
 
 const SIZES = [1e4, 1e5, 1e6, 1e7];
 
@@ -38,7 +38,7 @@ export function segmentTable(segments, viewport, onChoose) {
     { label: "Call", value: ({ call }) => CALLS.indexOf(call), show: (order) => callLabel(CALLS[order]) },
     { label: "Size", value: sizeOf, show: bases, numeric: true },
     { label: "Probes", value: (segment) => segment.n_probes, show: whole, numeric: true },
-    { label: "Mean log2", value: ({ mean }) => mean, show: signed, numeric: true },
+    ...changeColumns(segments),
     { label: "q-value", value: (segment) => segment.q_value, show: qText, numeric: true },
   ];
   const table = sortableTable("Segments", columns, {

@@ -1,15 +1,18 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from segfold.core.cohort.frequencies import call_frequencies
 from segfold.core.genome.regions import Region
-from segfold.core.segmentation.results import Segment
+from segfold.core.segmentation.results import Quality, Segment
 
 GENOME = [Region("1", 1, 100), Region("X", 1, 100)]
 
 
-def sample(*spans, chromosome="1"):
-    return [Segment(chromosome, start, end, 5, 0.0, 0.0, 0.1, call, None) for start, end, call in spans]
+def sample(*spans, status="pass"):
+    segments = [Segment("1", start, end, 5, 0.0, 0.0, 0.1, call, None) for start, end, call in spans]
+    return SimpleNamespace(segments=segments, qc=Quality(0.1, 0.0, 0, 0, 0.0, status))
 
 
 def at(steps, position, chromosome="1"):
@@ -18,10 +21,17 @@ def at(steps, position, chromosome="1"):
 
 
 def test_a_sample_that_was_not_called_does_not_count_as_normal():
-    samples = [sample((1, 100, call)) for call in ("deep_loss", "neutral", "not_called")] + [[]]
+    samples = [sample((1, 100, call)) for call in ("deep_loss", "neutral", "not_called")] + [sample()]
     steps = call_frequencies(samples, GENOME)
     assert (at(steps, 50).n_called, at(steps, 50).gain, at(steps, 50).loss) == (2, 0, 0.5)
     assert (at(steps, 50, "X").n_called, at(steps, 50, "X").gain, at(steps, 50, "X").loss) == (0, None, None)
+
+
+def test_a_sample_that_failed_qc_counts_nowhere_and_one_never_judged_does():
+    kept = [sample((1, 100, "loss"), status=status) for status in ("pass", "warn", None)]
+    failed = [sample((1, 100, call), status="fail") for call in ("neutral", "gain")]
+    [step] = call_frequencies(kept + failed, GENOME[:1])
+    assert (step.n_called, step.gain, step.loss) == (3, 0, 1)
 
 
 def test_a_shared_breakpoint_makes_no_peak():
