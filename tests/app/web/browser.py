@@ -14,6 +14,15 @@ _FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
+SHOWS_COLOUR = """([name, across, chart]) => {
+    const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+    const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+    const [canvas, over] = ["canvas", ".u-over"].map((part) => document.querySelectorAll(part)[chart]);
+    const left = over.offsetLeft + across * over.offsetWidth;
+    const { data } = canvas.getContext("2d").getImageData(left - 8, 0, 16, canvas.height);
+    const isWanted = (at) => data[at + 3] > 99 && wanted.every((part, k) => Math.abs(data[at + k] - part) < 6);
+    return data.some((_, at) => at % 4 === 0 && isWanted(at));
+}"""
 
 
 @contextmanager
@@ -28,18 +37,7 @@ def launched_chromium():
 
 def shows_colour(page, colour, across, chart=0):
     """Whether a chart has a pixel of one of the style sheet's colours, about this far (0 to 1) across."""
-    return page.evaluate(
-        """([name, across, chart]) => {
-            const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-            const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-            const [canvas, over] = ["canvas", ".u-over"].map((part) => document.querySelectorAll(part)[chart]);
-            const left = over.offsetLeft + across * over.offsetWidth;
-            const { data } = canvas.getContext("2d").getImageData(left - 8, 0, 16, canvas.height);
-            const isWanted = (at) => data[at + 3] > 99 && wanted.every((part, k) => Math.abs(data[at + k] - part) < 6);
-            return data.some((_, at) => at % 4 === 0 && isWanted(at));
-        }""",
-        [colour, across, chart],
-    )
+    return page.evaluate(SHOWS_COLOUR, [colour, across, chart])
 
 
 def drag_across(page, start, end):

@@ -1,11 +1,10 @@
-import os
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.app.web.browser import CHROMIUM, launched_chromium
 from tests.app.web.examples import finished_job, tumour
 from tests.support.processes import Lab
+from tests.support.programs import required_program
 
 # Nothing here is timed, so a busy machine may take as long as it likes.
 PATIENCE_MS = 60_000
@@ -26,8 +25,7 @@ def tumour_job(server):
 # Playwright runs an event loop until it is stopped, which must be before other folders' tests start theirs.
 @pytest.fixture(scope="module")
 def browser():
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
+    required_program(CHROMIUM or "chromium")
     with launched_chromium() as launched:
         yield launched
 
