@@ -17,7 +17,7 @@ from segfold.app.storage.jobs import JobRow
 from segfold.core.arrays import Integers
 from segfold.core.cohort.frequencies import Frequency, call_frequencies
 from segfold.core.errors import InputError
-from segfold.core.genome.chromosomes import bare_name, chromosome_keys
+from segfold.core.genome.chromosomes import bare_name
 
 router = APIRouter(tags=["Results"])
 
@@ -66,7 +66,6 @@ class Probes(BaseModel):
 class AxisChromosome(BaseModel):
     name: str = Field(examples=["chr8"])
     label: str = Field(examples=["8"])
-    is_sex_chromosome: bool
     start: int = Field(description="Where its first probe starts.")
     end: int = Field(description="Where its last probe ends.")
     offset: float = Field(description="What is added to a position to give its place along the genome.")
@@ -86,17 +85,15 @@ class Frequencies(BaseModel):
     responses=openapi.problems(404, 409),
 )
 async def get_axis(job: OwnJob, context: ContextDep, _: Annotated[Parameters, Query()]) -> Axis:
-    return await _with_offsets(context, job, lambda genome: _axis(genome, job.input["genome"]))
+    return await _with_offsets(context, job, _axis)
 
 
-def _axis(genome: GenomeOffsets, build: str | None) -> Axis:
-    keys = chromosome_keys(genome.extents, build)
+def _axis(genome: GenomeOffsets) -> Axis:
     return Axis(
         chromosomes=[
             AxisChromosome(
                 name=name,
                 label=bare_name(name),
-                is_sex_chromosome=keys[name] in ("X", "Y"),
                 start=start,
                 end=end,
                 offset=genome.offsets[name],

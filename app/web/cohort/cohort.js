@@ -10,7 +10,15 @@ import { loadGenome } from "../genome/genome.js";
 import { Viewport } from "../genome/viewport.js";
 import { exportBar, figures, provenance, resultHeader } from "../results/shared.js";
 import { failedSamplesNotice } from "../segmentation/assessment.js";
-import { callLegend, isAltered, isGain, isLoss, isUncalled, placedSegments } from "../segmentation/calls.js";
+import {
+  callLegend,
+  hasFailed,
+  isAltered,
+  isGain,
+  isLoss,
+  isUncalled,
+  placedSegments,
+} from "../segmentation/calls.js";
 import { frequencyPlot } from "./frequency-plot.js";
 import { heatMap } from "./heat-map.js";
 import { QUALITY } from "../segmentation/quality.js";
@@ -23,8 +31,9 @@ export async function show(main, context) {
   ]);
   const { samples } = result;
   const segments = samples.flatMap((sample) => sample.segments);
-  const median = (value) => {
-    const ordered = samples.map(value).sort((a, b) => a - b);
+  const usable = samples.filter((sample) => !hasFailed(sample));
+  const median = (value, among = samples) => {
+    const ordered = among.map(value).sort((a, b) => a - b);
     return (ordered[(ordered.length - 1) >> 1] + ordered[ordered.length >> 1]) / 2;
   };
   fill(
@@ -38,7 +47,7 @@ export async function show(main, context) {
       { label: "With a gain or loss", text: whole(samples.filter((sample) => sample.segments.some(isAltered)).length) },
       { label: "Gains", text: whole(segments.filter(isGain).length) },
       { label: "Losses", text: whole(segments.filter(isLoss).length) },
-      { label: "Median altered", text: percent(median(({ qc }) => qc.fraction_altered)) },
+      { label: "Median altered", text: usable.length ? percent(median(({ qc }) => qc.fraction_altered, usable)) : "–" },
       { label: "Median noise (DLRS)", text: median(({ qc }) => qc.dlrs).toFixed(3) },
     ]),
     segments.length > 0 && plots(context, genome, frequencies),

@@ -15,11 +15,12 @@ import { printedOutliers } from "./outliers.js";
 import { qualityOf } from "./quality.js";
 
 const MOST_CALLS = 80;
-const columnsFor = (calls) => [
+const NAMING = [
   { label: "Region", value: locusOf },
   { label: "Call", value: ({ call }) => call, show: callLabel },
+];
+const EVIDENCE = [
   { label: "Probes", value: (segment) => segment.n_probes, show: whole, numeric: true },
-  ...changeColumns(calls),
   { label: "q", value: (segment) => segment.q_value, show: qText, numeric: true },
 ];
 
@@ -53,10 +54,19 @@ export async function show(main, { job, result, sample, address, signal }) {
   const altered = sample.segments.filter(isAltered);
   const byImportance = altered.toSorted((a, b) => rankOf(b) - rankOf(a) || sizeOf(b) - sizeOf(a));
   const outliers = printedOutliers(sample);
-  for (let room = MOST_CALLS; room >= 0; room -= 2) {
-    fill(calls, altered.length > 0 && callTables(altered, new Set(byImportance.slice(0, room))), outliers);
-    if (sheet.scrollHeight <= sheet.clientHeight) break;
+  for (const { room, isSplit } of layouts(altered.length)) {
+    fill(calls, altered.length > 0 && callTables(altered, new Set(byImportance.slice(0, room)), isSplit), outliers);
+    if (sheet.scrollHeight <= sheet.clientHeight && sheet.scrollWidth <= sheet.clientWidth) break;
   }
+}
+
+/** From the most calls to none: in one table, or else in two side by side. */
+function* layouts(nCalls) {
+  for (let room = Math.min(nCalls, MOST_CALLS); room > 0; room -= 1) {
+    yield { room, isSplit: false };
+    yield { room, isSplit: true };
+  }
+  yield { room: 0, isSplit: false };
 }
 
 /** The exported plot, which stays sharp on paper. */
@@ -69,9 +79,11 @@ async function plotImage(job, sample, signal) {
   return image;
 }
 
-function callTables(altered, chosen) {
+/** Half the sheet's width has no room for the evidence. */
+function callTables(altered, chosen, isSplit) {
+  const columns = [...NAMING, ...changeColumns(altered), ...(isSplit ? [] : EVIDENCE)];
   const rows = altered.filter((segment) => chosen.has(segment));
-  const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
+  const half = isSplit ? Math.ceil(rows.length / 2) : rows.length;
   const parts = [rows.slice(0, half), rows.slice(half)].filter((part) => part.length);
   const omission =
     `Only ${whole(rows.length)} of ${counted(altered.length, "call")} fit here: amplifications and deep losses first, ` +
@@ -81,7 +93,7 @@ function callTables(altered, chosen) {
     rows.length < altered.length && el("p.omission", omission),
     el(
       "div.side-by-side",
-      parts.map((part) => plainTable("Calls", columnsFor(altered), part)),
+      parts.map((part) => plainTable("Calls", columns, part)),
     ),
   ];
 }

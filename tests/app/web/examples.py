@@ -1,5 +1,7 @@
 """Small inputs with obvious answers, and what the tests do with the page again and again."""
 
+import re
+
 import numpy as np
 import polars as pl
 from playwright.sync_api import expect
@@ -40,6 +42,17 @@ def finished_job(http, table, route="segmentations", **options):
     job = submit(http, table, route, wait=110, **options)
     assert job["status"] == "succeeded", job
     return job["id"]
+
+
+def change_first_sample(page, change):
+    """Calls `change` on a result's first sample, on its way to the page."""
+
+    def answer(route):
+        result = route.fetch().json()
+        change(result["samples"][0])
+        route.fulfill(json=result)
+
+    page.route(re.compile(r"/result\??$"), answer)
 
 
 def button(scope, name):

@@ -71,7 +71,7 @@ def test_a_cohort_does_not_pass_off_as_neutral_what_was_not_assessed(page, serve
     area.hover(position=point)
     expect(page.locator(".tooltip:visible")).to_contain_text("Lost in 1 sample (100.0%)Not called in 1 sample (50.0%)")
     rows(page, "Samples").get_by_role("link", name="B", exact=True).click()
-    expect(page.locator(".genome")).to_contain_text("Not assessed, for want of usable values: chr5.")
+    expect(page.locator(".assessment")).to_contain_text("chr5: It has no values.")
 
 
 def test_formats_for_one_sample_are_not_offered_for_several(page, cohort_job):

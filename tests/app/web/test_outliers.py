@@ -3,10 +3,9 @@
 import re
 
 import polars as pl
-import pytest
 from playwright.sync_api import expect
 
-from tests.app.web.examples import SPACING, expect_plot, figure, finished_job, profile, rows
+from tests.app.web.examples import SPACING, change_first_sample, expect_plot, figure, finished_job, profile, rows
 
 
 def outlier(chromosome, probe, z):
@@ -15,16 +14,7 @@ def outlier(chromosome, probe, z):
 
 
 def give_outliers(page, outliers):
-    """Change the first sample's outliers on their way to the page. None removes the field, as 0.1.0 lacks it."""
-
-    def change(route):
-        result = route.fetch().json()
-        del result["samples"][0]["outliers"]
-        if outliers is not None:
-            result["samples"][0]["outliers"] = outliers
-        route.fulfill(json=result)
-
-    page.route(re.compile(r"/result\??$"), change)
+    change_first_sample(page, lambda sample: sample.update(outliers=outliers))
 
 
 def test_a_click_on_an_outlier_goes_to_its_place(page, tumour_job):
@@ -41,13 +31,12 @@ def test_a_click_on_an_outlier_goes_to_its_place(page, tumour_job):
     expect(page.locator("tr[aria-current]")).to_contain_text("Loss")
 
 
-@pytest.mark.parametrize(("outliers", "count"), [([], "0"), (None, "–")], ids=["none", "stored by 0.1.0"])
-def test_without_outliers_there_is_no_table(page, tumour_job, outliers, count):
-    give_outliers(page, outliers)
+def test_without_outliers_there_is_no_table(page, tumour_job):
+    give_outliers(page, [])
     for address, table in (("", "Segments"), ("/report", "Calls")):
         page.goto(f"/#/jobs/{tumour_job}{address}")
         expect(rows(page, table)).to_have_count(3)
-        expect(figure(page, "Large outliers")).to_have_text(count)
+        expect(figure(page, "Large outliers")).to_have_text("0")
         expect(page.get_by_role("table", name="Large outliers")).to_have_count(0)
 
 
@@ -72,5 +61,5 @@ def test_a_sample_with_no_segments_is_not_passed_off_as_normal(page, server):
     page.get_by_role("link", name="empty", exact=True).click()
     expect(page.get_by_role("region", name="Genome")).to_contain_text("no usable value")
     page.get_by_role("link", name="Report").click()
-    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: the whole sample.")
+    expect(page.locator(".sheet .assessment")).to_have_text("ResultNone: QC failed.Not assessedThe whole sample.")
     assert page.locator(".sheet img").evaluate("image => image.naturalWidth") > 0

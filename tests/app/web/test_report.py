@@ -19,7 +19,7 @@ def test_the_report_has_the_plot_the_calls_and_their_origin(page, tumour_job):
     sheet = page.locator(".sheet")
     expect(rows(page, "Calls")).to_contain_text(["chr3:20,000,000–60,000,000", "Amplification", "Gain"])
     digest = hashlib.sha256(as_file(tumour())["buffer"]).hexdigest()
-    for text in (digest, __version__, "DLRS", "gain_threshold=0.15", "research use", "not a validated diagnostic"):
+    for text in (digest, __version__, "DLRS", "max_q=0.05", "research use", "not a validated diagnostic"):
         expect(sheet).to_contain_text(text)
     assert sheet.locator("img").evaluate("image => image.naturalWidth") > 0
     assert n_pages(page, "A4") == 1
@@ -38,10 +38,5 @@ def test_too_many_calls_still_make_one_page_which_says_so_and_keeps_the_amplific
     expect(page.locator(".omission")).to_contain_text(f"of {len(losses) + 1} calls fit here")
     expect(rows(page, "Calls").last).to_contain_text("Amplification")
     assert n_pages(page, paper) == 1
-
-
-def test_chromosomes_that_were_not_called_are_not_passed_off_as_normal(page, server):
-    job = finished_job(server.http, profile({"normal": []}, n_chromosomes=23, n_each=50), genome="hg38")
-    page.goto(f"/#/jobs/{job}/report")
-    expect(page.locator(".report-calls")).to_contain_text("No gain or loss was called.")
-    expect(page.locator(".report-calls")).to_contain_text("Not assessed for gains and losses: chrX.")
+    assert page.locator(".sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
+    assert rows(page, "Calls").count() >= 24

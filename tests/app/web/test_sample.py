@@ -5,7 +5,17 @@ import polars as pl
 from playwright.sync_api import expect
 
 from tests.app.web.browser import drag_across, shows_colour
-from tests.app.web.examples import button, download, expect_plot, figure, finished_job, profile, rows, tumour
+from tests.app.web.examples import (
+    button,
+    change_first_sample,
+    download,
+    expect_plot,
+    figure,
+    finished_job,
+    profile,
+    rows,
+    tumour,
+)
 
 
 def opened(page, job, query=""):
@@ -77,15 +87,22 @@ def test_a_mistyped_region_lets_the_view_that_is_loading_finish(page, tumour_job
     expect(page.get_by_role("alert")).to_contain_text("chr99")
 
 
-def test_an_uncalled_x_is_explained_until_the_sexes_are_given(page, server):
-    opened(page, finished_job(server.http, profile({"normal": []}, n_chromosomes=23, n_each=50), genome="hg38"))
-    expect(page.locator(".genome")).to_contain_text("Not assessed for gains and losses: chrX. To call X and Y")
-    button(page, "Run again…").click()
-    page.get_by_label("Sex", exact=True).select_option("female")
-    page.get_by_label("Reference sex").select_option("female")
-    button(page, "Run").click()
-    expect(page.locator(".settings")).to_contain_text("reference_sex=female")
-    expect(page.locator(".genome")).not_to_contain_text("Not assessed")
+def test_a_click_on_a_small_call_opens_its_surroundings_however_sparse_the_array(page, server):
+    cluster = pl.DataFrame({"chromosome": 3, "position": range(50_100_000, 50_300_001, 50_000), "T1": -1.0})
+    region = opened(page, finished_job(server.http, pl.concat([profile({"T1": []}), cluster], how="vertical_relaxed")))
+    rows(page, "Segments").first.click()
+    expect_plot(page, "in 1.8 Mb")
+    expect(region).to_have_value(re.compile("chr3:49,"))
+
+
+def test_the_region_is_kept_on_the_way_back_from_the_report(page, tumour_job):
+    region = opened(page, tumour_job)
+    button(page, "Chromosome 8").click()
+    for go_back in (page.go_back, page.get_by_role("link", name="Back to the sample").click):
+        page.get_by_role("link", name="Report").click()
+        expect(page.locator(".sheet")).to_be_visible()
+        go_back()
+        expect(region).to_have_value("chr8")
 
 
 def test_an_absent_y_does_not_flatten_the_other_chromosomes(page, server):
@@ -102,9 +119,9 @@ def test_an_absent_y_does_not_flatten_the_other_chromosomes(page, server):
 def test_the_table_sorts_filters_and_is_linked_to_the_plot(page, tumour_job):
     region = opened(page, tumour_job)
     table = rows(page, "Segments")
-    button(page, "Mean log2").click()
+    button(page, "Change").click()
     expect(table).to_contain_text(["Loss", "Gain", "Amplification"])
-    page.get_by_role("columnheader", name="Mean log2").get_by_role("button").click()
+    page.get_by_role("columnheader", name="Change").get_by_role("button").click()
     expect(table).to_contain_text(["Amplification", "Gain", "Loss"])
     page.get_by_label("Size").select_option(label="10 Mb or more")
     expect(table).to_have_text([re.compile("Gain"), re.compile("Loss")])
@@ -160,7 +177,8 @@ def test_warnings_notes_and_dropped_rows_are_shown(page, server):
     table = tumour().filter(pl.col("chromosome") == 8).with_columns(pl.when(pl.col("position") > 1e6).then("T1"))
     job = finished_job(server.http, table)
     result = server.http.get(f"/v1/jobs/{job}/result").json()
-    messages = [*result["samples"][0]["warnings"], *result["input"]["notes"], "2 rows left out: no value."]
+    change_first_sample(page, lambda sample: sample.update(warnings=["Set `center`."]))
+    messages = ["Set `center`.", *result["input"]["notes"], "2 rows left out: no value."]
     assert len(messages) >= 3
     for address in (f"/#/jobs/{job}", f"/#/jobs/{job}/report"):
         page.goto(address)

@@ -113,9 +113,9 @@ def test_the_scale_follows_the_region(probes):
     assert probes(sample="B", region="chr2").json()["levels"] == [-1, 1]
 
 
-def test_the_axis_knows_the_sex_chromosomes_by_any_name(server):
+def test_the_axis_lays_the_chromosomes_end_to_end(server):
     table = pl.DataFrame(
         {"chromosome": ["chr1", "chr1", "NC_000023.11"], "position": [11, 20, 5], "log2": [0.0, 0.1, -0.1]}
     )
     axis = server.http.get(f"/v1/jobs/{finished_job(server.http, table)}/axis").json()["chromosomes"]
-    assert [(each["offset"] + each["start"], each["is_sex_chromosome"]) for each in axis] == [(0, False), (10, True)]
+    assert [each["offset"] + each["start"] for each in axis] == [0, 10]
