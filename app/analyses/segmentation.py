@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -28,11 +29,14 @@ from segfold.core.segmentation.settings import (
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from segfold.app.models.input_report import InputReport
     from segfold.core.monitor import Monitor
 
 
-_LOG_R_RATIO_FORMATS = ("Illumina FinalReport", "PennCNV")
-_ILLUMINA_COMPRESSION = 0.55
+_REFERENCE_OVERRULED = (
+    "`reference_sex` was not used: a log R ratio compares with a cluster file made from both sexes. "
+    "If the values are another kind of ratio, give their column another heading, such as log2."
+)
 
 
 def _setting(name: str, description: str, **limits: Any) -> Any:
@@ -98,10 +102,19 @@ class SegmentationResult(SegmentedSamples):
 
 
 def _check(profile: Profile, options: SegmentationOptions) -> None:
+    import numpy as np
+
     from segfold.core.segmentation.feasibility import check_feasible
 
     weights = profile.weights if options.use_weights else None
-    check_feasible(profile.values, profile.chromosomes, weights, Settings(**options.engine_options()))
+    chromosomes = profile.chromosomes
+    if profile.sample_bounds:
+        # The samples lie end to end in one row, and each of their chromosomes is a search of its own.
+        chromosomes = chromosomes[profile.probe_indexes]
+        starts_search = np.append(False, np.diff(chromosomes) != 0)
+        starts_search[profile.sample_bounds[1:-1]] = True
+        chromosomes = np.cumsum(starts_search, dtype=np.int32)
+    check_feasible(profile.values, chromosomes, weights, Settings(**options.engine_options()))
 
 
 def segment_profile(
@@ -111,27 +124,37 @@ def segment_profile(
     sample_settings: Mapping[str, SampleSettings] | None = None,
 ) -> SegmentationResult:
     """`sample_settings` overrides `options` for the samples that it names."""
+    from segfold.app.analyses.sparse_profiles import segment_each
     from segfold.core.segmentation.pipeline import list_samples, segment_checked
     from segfold.core.segmentation.preparation.genome_order import SortedProbes
 
-    defaults = replace(Settings(**options.engine_options()), genome=profile.report.genome)
-    weights = profile.weights if options.use_weights else None
-    given = list_samples(profile.report.samples, profile.values, weights, defaults, sample_settings or {})
-    n_dropped = profile.report.dropped.get("no value", 0)
-    samples = segment_checked(
-        [replace(each, settings=_for_platform(each.settings, profile), n_dropped=n_dropped) for each in given],
-        SortedProbes.from_sorted(profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends),
-        monitor,
+    report, own = profile.report, sample_settings or {}
+    defaults = replace(Settings(**options.engine_options()), genome=report.genome)
+    if not options.use_weights:
+        profile = replace(profile, weights=None)
+    rows: Any = profile.values
+    if profile.sample_bounds:
+        rows = [profile.values[0, first:stop] for first, stop in pairwise(profile.sample_bounds)]
+    given = list_samples(report.samples, rows, None if profile.sample_bounds else profile.weights, defaults, own)
+    if report.reference_sex and any(each.settings.reference_sex not in (None, report.reference_sex) for each in given):
+        report = report.model_copy(update={"notes": [*report.notes, _REFERENCE_OVERRULED]})
+    given = [
+        replace(each, settings=_for_platform(each.settings, report), n_dropped=profile.n_dropped) for each in given
+    ]
+    if profile.sample_bounds:
+        samples = segment_each(given, profile, monitor)
+    else:
+        probes = SortedProbes.from_sorted(profile.chromosome_names, profile.chromosomes, profile.starts, profile.ends)
+        samples = segment_checked(given, probes, monitor)
+    return SegmentationResult(genome=report.genome or UNKNOWN_GENOME, input=report, samples=samples, options=options)
+
+
+def _for_platform(settings: Settings, report: InputReport) -> Settings:
+    return replace(
+        settings,
+        reference_sex=report.reference_sex or settings.reference_sex,
+        compression=settings.compression or report.compression,
     )
-    genome = profile.report.genome or UNKNOWN_GENOME
-    return SegmentationResult(genome=genome, input=profile.report, samples=samples, options=options)
-
-
-def _for_platform(settings: Settings, profile: Profile) -> Settings:
-    """A log R ratio compares with a cluster file made from both sexes, whatever DNA was run beside the sample."""
-    if profile.report.format not in _LOG_R_RATIO_FORMATS:
-        return settings
-    return replace(settings, reference_sex="pooled", compression=settings.compression or _ILLUMINA_COMPRESSION)
 
 
 def _warm_up() -> None:

@@ -1,8 +1,13 @@
 """The account of how an input was read, which every result carries."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.models.options import Kind
+
+# The share of a true log2 ratio that Illumina's log R ratio reads.
+LOG_R_RATIO_COMPRESSION = 0.55
 
 
 class Document(BaseModel):
@@ -24,6 +29,12 @@ class InputReport(Document):
     scale: str | None = Field(default=None, description="The scale in the input, before conversion to log2.")
     zero_based: bool | None = Field(default=None, description="Whether the input's starts counted from 0.")
     ratio: str | None = Field(default=None, description="For two-colour arrays, which dye is on top in the result.")
+    reference_sex: Literal["pooled"] | None = Field(
+        default=None, description="The reference's sex, where the format fixes it. It overrules the option."
+    )
+    compression: float | None = Field(
+        default=None, description="The share of a true log2 ratio that this platform usually reads, if it is known."
+    )
     genome: str | None = None
     probe_map_sha256: str | None = None
     dropped: dict[str, int] = Field(default={}, description="The number of rows left out, by reason.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr
@@ -38,6 +38,13 @@ class Profile:
 
     `signals` holds, by name, whatever else was measured, such as allele frequencies, each in the shape of `values`.
     `weights` has that shape too, with NaN where a sample lacks the probe, or is one flat row that the samples share.
+
+    Samples with different probes are stored as a sparse matrix is, so that memory follows their values: `values` has
+    one row, of which sample s has `sample_bounds[s]` to `sample_bounds[s + 1]`, and `probe_indexes` gives each item's
+    probe. `of_sample` and `values_of` serve both forms.
+
+    `n_dropped` counts the probes that every sample has, all without a value, and that were left out. A chromosome
+    with no other probes keeps its name.
     """
 
     chromosome_names: list[str]
@@ -49,10 +56,53 @@ class Profile:
     probe_names: pl.Series | None
     report: InputReport
     signals: dict[str, Floats] = field(default_factory=dict)
+    sample_bounds: list[int] | None = None
+    probe_indexes: NDArray[np.int32] | None = None
+    n_dropped: int = 0
 
     @property
     def n_values(self) -> int:
         return self.values.size
+
+    def of_sample(self, row: int) -> Profile:
+        """One sample, on its own probes alone."""
+        own, items = self, (slice(row, row + 1), slice(None))
+        if self.sample_bounds and self.probe_indexes is not None:
+            items = (slice(1), slice(*self.sample_bounds[row : row + 2]))
+            probes = self.probe_indexes[items[1]]
+            own = replace(
+                self,
+                chromosomes=self.chromosomes[probes],
+                starts=self.starts[probes],
+                ends=None if self.ends is None else self.ends[probes],
+                probe_names=None if self.probe_names is None else self.probe_names.gather(probes),
+                sample_bounds=None,
+                probe_indexes=None,
+            )
+        return replace(
+            own,
+            values=self.values[items],
+            weights=self.weights if self.weights is None or self.weights.ndim == 1 else self.weights[items],
+            signals={name: matrix[items] for name, matrix in self.signals.items()},
+            report=self.report.model_copy(update={"samples": [self.report.samples[row]]}),
+        )
+
+    def values_of(self, row: int) -> Floats:
+        """One sample's value at every probe."""
+        if not self.sample_bounds or self.probe_indexes is None:
+            values: Floats = self.values[row]
+            return values
+        items = slice(*self.sample_bounds[row : row + 2])
+        return on_all_probes(self.values[0, items], self.probe_indexes[items], len(self.starts))
+
+
+def on_all_probes(values: Floats, probe_indexes: NDArray[np.int32], n_probes: int) -> Floats:
+    """With NaN at the probes that only other samples have."""
+    import numpy as np
+
+    row = np.full(n_probes, np.nan)
+    row[probe_indexes] = values
+    return row
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ one by one with Zstandard. An array's bytes are its items in C order, with the N
 a table's are an Arrow IPC file. The header holds every other field as JSON.
 
 Format 2 adds weights by sample, and a profile's signals: one matrix with the rows of each in turn, and their names.
+Format 3 adds sparse profiles, the count of dropped probes, and the report's account of the platform.
 """
 
 import io
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +18,13 @@ import polars as pl
 import zstandard
 from pydantic_core import to_jsonable_python
 
-from segfold.app.models.input_report import InputReport
+from segfold.app.models.input_report import LOG_R_RATIO_COMPRESSION, InputReport
 from segfold.app.models.inputs import Profile, ValueTable
 from segfold.core.threads import map_in_threads
 
 Dataset = Profile | ValueTable
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CHUNK_BYTES = 4 << 20
 _TYPES: dict[str, type[Dataset]] = {"Profile": Profile, "ValueTable": ValueTable}
 
@@ -75,30 +76,44 @@ def unpack(packed: Packed, without: Collection[str] = ()) -> Dataset:
         raise ValueError("a stored input is incomplete")
     values = header["plain"] | dict.fromkeys(header["parts"])
     values |= {name: _from_bytes(part, buffers[name]) for name, part in parts.items()}
-    return _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+    data = _TYPES[header["type"]](**values | {"report": InputReport.model_validate(values["report"])})
+    return _upgraded(data) if isinstance(data, Profile) and header["version"] < 3 else data
 
 
-def find_row(header: dict[str, Any], sample: int, signal: str | None) -> tuple[str, int]:
-    """The part, and the row in it, that hold one sample's signal, or its log2 ratios."""
+def _upgraded(profile: Profile) -> Profile:
+    """Works out from the report what format 3 stores."""
+    report = profile.report
+    if report.format in ("Illumina FinalReport", "PennCNV"):
+        report = report.model_copy(update={"reference_sex": "pooled", "compression": LOG_R_RATIO_COMPRESSION})
+    # A long table's count is of all its samples' rows.
+    is_shared = "sample" not in report.columns or len(report.samples) == 1
+    return replace(profile, report=report, n_dropped=report.dropped.get("no value", 0) if is_shared else 0)
+
+
+def find_items(header: dict[str, Any], sample: int, signal: str | None) -> tuple[str, range]:
+    """The part, and the items in it, that hold one sample's signal, or its log2 ratios."""
+    n_rows, n_columns = header["parts"]["values"]["shape"]
+    bounds = header["plain"].get("sample_bounds") or range(0, n_rows * n_columns + 1, n_columns)
     if signal is None:
-        return "values", sample
+        return "values", range(bounds[sample], bounds[sample + 1])
     names = header["parts"].get("signals", {}).get("names", [])
     if signal not in names:
         raise KeyError(signal)
-    return "signals", names.index(signal) * header["parts"]["values"]["shape"][0] + sample
+    before = names.index(signal) * n_rows * n_columns
+    return "signals", range(before + bounds[sample], before + bounds[sample + 1])
 
 
-def chunks_of_row(part: dict[str, Any], row: int) -> range:
-    """The positions of the chunks that hold one row of a matrix."""
-    size = part["bytes"] // part["shape"][0]
-    return range(row * size // CHUNK_BYTES * CHUNK_BYTES, (row + 1) * size, CHUNK_BYTES)
+def chunks_of_items(part: dict[str, Any], items: range) -> range:
+    """The positions of the chunks that hold these items of an array."""
+    size = np.dtype(part["dtype"]).itemsize
+    return range(items.start * size // CHUNK_BYTES * CHUNK_BYTES, items.stop * size, CHUNK_BYTES)
 
 
-def unpack_row(part: dict[str, Any], row: int, chunks: Sequence[Chunk]) -> np.ndarray[Any, Any]:
-    """`chunks` are those of `chunks_of_row`, in order."""
+def unpack_items(part: dict[str, Any], items: range, chunks: Sequence[Chunk]) -> np.ndarray[Any, Any]:
+    """`chunks` are those of `chunks_of_items`, in order."""
     content = b"".join(zstandard.decompress(chunk.content) for chunk in chunks)
-    n_rows, n_columns = part["shape"]
-    return np.frombuffer(content, part["dtype"], n_columns, row * part["bytes"] // n_rows - chunks[0].position)
+    dtype = np.dtype(part["dtype"])
+    return np.frombuffer(content, dtype, len(items), items.start * dtype.itemsize - chunks[0].position)
 
 
 def compress(content: bytes | memoryview) -> bytes:

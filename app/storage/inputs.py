@@ -4,9 +4,11 @@ from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
+from segfold.app.models.inputs import on_all_probes
 from segfold.app.storage.dialects import reading
-from segfold.app.storage.input_format import Chunk, Dataset, Packed, chunks_of_row, find_row, unpack, unpack_row
+from segfold.app.storage.input_format import Chunk, Dataset, Packed, chunks_of_items, find_items, unpack, unpack_items
 from segfold.app.storage.tables import input_chunks, inputs, jobs
 from segfold.core.arrays import Floats
 
@@ -41,19 +43,29 @@ def load(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> Dat
 
 
 def load_sample(engine: sa.Engine, input_id: str, sample: int, signal: str | None = None) -> Floats:
-    """One sample's log2 ratios, or its `signal`, from only the chunks that hold them."""
+    """One sample's log2 ratios, or its `signal`, at every probe, from only the chunks that hold them."""
     with reading(engine) as connection:
         header = _field(connection, input_id, inputs.c.header)
-        part, row = find_row(header, sample, signal)
-        wanted = sa.select(*input_chunks.c["part", "position", "content"]).where(
-            input_chunks.c.input_id == input_id,
-            input_chunks.c.part == part,
-            input_chunks.c.position.in_(chunks_of_row(header["parts"][part], row)),
-        )
-        chunks = [Chunk(*found) for found in connection.execute(wanted.order_by(input_chunks.c.position))]
+        parts = header["parts"]
+        values = _load_items(connection, input_id, parts, *find_items(header, sample, signal))
+        if "probe_indexes" not in parts:
+            return values
+        probes = _load_items(connection, input_id, parts, "probe_indexes", find_items(header, sample, None)[1])
+    return on_all_probes(values, probes, parts["starts"]["shape"][0])
+
+
+def _load_items(
+    connection: sa.Connection, input_id: str, parts: dict[str, Any], part: str, items: range
+) -> NDArray[Any]:
+    wanted = sa.select(*input_chunks.c["part", "position", "content"]).where(
+        input_chunks.c.input_id == input_id,
+        input_chunks.c.part == part,
+        input_chunks.c.position.in_(chunks_of_items(parts[part], items)),
+    )
+    chunks = [Chunk(*found) for found in connection.execute(wanted.order_by(input_chunks.c.position))]
     if not chunks:
         raise Gone
-    return unpack_row(header["parts"][part], row, chunks)
+    return unpack_items(parts[part], items, chunks)
 
 
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:

@@ -32,8 +32,10 @@ def inspect_file(source: Source, options: InspectOptions, probe_map: Source | No
         if kind == "segmentation":
             profile = profile_from_table(table, options, probe_map)
             inspection.input, inspection.chromosomes = profile.report, profile.chromosome_names
-            counts = np.count_nonzero(~np.isnan(profile.values), axis=1).tolist()
-            inspection.n_values = dict(zip(profile.report.samples, counts, strict=True))
+            inspection.n_values = {
+                name: int(np.count_nonzero(~np.isnan(profile.of_sample(row).values)))
+                for row, name in enumerate(profile.report.samples)
+            }
         else:
             column = p_values_from_table(table, options) if kind == "pi0" else values_from_table(table, options)
             present = column.values[~np.isnan(column.values)]

@@ -1,6 +1,7 @@
 """The last steps of reading, which files and arrays share."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -43,6 +44,7 @@ def assemble(
     report.zero_based = probes.places.zero_based
     if vendor.dyes:
         report.ratio = " / ".join(vendor.dyes[:: -1 if options.invert else 1])
+    report.reference_sex, report.compression = vendor.reference_sex, vendor.compression
     if options.invert:
         report.notes.append("The ratios were inverted.")
 
@@ -51,18 +53,31 @@ def assemble(
     _refuse_mostly_unplaced(report.dropped.get(_NO_PLACE, 0), int(np.count_nonzero(keep)))
     with_value = _drop(keep, {"no value": probes.are_empty()}, report)
     probes = replace(probes, places=_name_chromosomes(probes.places, vendor, report))
+    # A chromosome that has lost all its rows must be reported as not assessed.
+    flagged = reduce(np.logical_or, (unusable[reason] for reason in vendor.flags if reason in unusable), keep)
+    in_file = _chromosomes_among(probes.places, flagged & (probes.places.starts > 0))
     if probes.owners is not None and len(report.samples) > 1:
         probes = widen(probes, keep, len(report.samples))
-        with_value = ~probes.are_empty()
-    probes, n_repeats = in_order(replace(probes, owners=None), with_value)
+        keep, with_value = np.ones(len(probes.places.starts), dtype=np.bool_), ~probes.are_empty()
+    if probes.probe_indexes is None:
+        n_dropped = int(np.count_nonzero(keep) - np.count_nonzero(with_value))
+        probes, n_repeats = in_order(replace(probes, owners=None), with_value)
+    else:
+        n_dropped, n_repeats = 0, int(np.count_nonzero(np.diff(probes.places.starts) == 0))
 
-    places = _without_empty_chromosomes(probes.places)
-    scale = options.scale or find_scale(probes.values, len(places.labels), keys, vendor, report)
+    scale = options.scale or find_scale(probes, keys, vendor, report)
     report.scale = scale
     probes = replace(probes, values=to_log2(probes.values, scale, options.invert, report.notes))
     probes = _without_empty_samples(probes, report).map_matrices(np.ascontiguousarray)
-    coordinates = places.labels, places.chromosomes, places.starts, places.ends
-    return Profile(*coordinates, probes.values, probes.weights, probes.names, report, probes.signals), n_repeats
+    places = _with_only_chromosomes(probes.places, in_file)
+    profile = Profile(
+        *(places.labels, places.chromosomes, places.starts, places.ends),
+        *(probes.values, probes.weights, probes.names, report, probes.signals),
+        sample_bounds=probes.sample_bounds(len(report.samples)),
+        probe_indexes=probes.probe_indexes,
+        n_dropped=n_dropped,
+    )
+    return profile, n_repeats
 
 
 def checked_weights(
@@ -128,19 +143,22 @@ def _name_chromosomes(places: Coordinates, vendor: VendorFormat, report: InputRe
     return replace(places, labels=labels, chromosomes=codes.take(places.chromosomes))
 
 
-def _without_empty_chromosomes(places: Coordinates) -> Coordinates:
-    """The places are sorted."""
-    counts = np.diff(np.searchsorted(places.chromosomes, np.arange(len(places.labels) + 1, dtype=np.int32)))
-    if counts.all():
+def _chromosomes_among(places: Coordinates, rows: Flags) -> Flags:
+    is_present = np.zeros(len(places.labels), dtype=np.bool_)
+    is_present[places.chromosomes if rows.all() else places.chromosomes[rows]] = True
+    return is_present
+
+
+def _with_only_chromosomes(places: Coordinates, wanted: Flags) -> Coordinates:
+    """The others have no probes."""
+    if wanted.all():
         return places
-    labels = [label for label, count in zip(places.labels, counts, strict=True) if count]
-    return replace(
-        places, labels=labels, chromosomes=np.repeat(np.arange(len(labels), dtype=np.int32), counts[counts > 0])
-    )
+    labels = [label for label, is_wanted in zip(places.labels, wanted, strict=True) if is_wanted]
+    return replace(places, labels=labels, chromosomes=(np.cumsum(wanted, dtype=np.int32) - 1)[places.chromosomes])
 
 
 def _without_empty_samples(probes: Probes, report: InputReport) -> Probes:
-    empty = np.isnan(np.fmax.reduce(probes.values, axis=1))
+    empty = np.isnan([np.fmax.reduce(row, initial=np.nan) for row in probes.values_by_sample(len(report.samples))])
     if empty.all():
         raise InputError("The input has no usable values.")
     if not empty.any():

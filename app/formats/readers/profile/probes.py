@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.profile.coordinates import Coordinates
 from segfold.app.formats.readers.table.cells import LONG_COLUMN, Codes, has_repeats
 from segfold.core.arrays import Flags, Floats, Integers
@@ -22,6 +21,8 @@ class Probes:
     """`values` has a row for each sample, unless the table is long: then it has one, and `owners` gives the samples.
 
     Each of `signals` has the shape of `values`. So has `weights`, unless it is flat, with a weight for each probe.
+    With `probe_indexes`, the samples have different probes: that one row is sorted by sample, and each of its items
+    has its index into `places` and `names` there.
     """
 
     places: Coordinates
@@ -30,6 +31,7 @@ class Probes:
     weights: Floats | None = None
     owners: Codes | None = None
     signals: dict[str, Floats] = field(default_factory=dict)
+    probe_indexes: Codes | None = None
 
     def take(self, rows: Flags | Integers, places: Coordinates | None = None) -> "Probes":
         """`places` are those of the rows, if they are known already."""
@@ -60,7 +62,25 @@ class Probes:
         return replace(self, values=change(self.values), weights=weights, signals=signals)
 
     def of_samples(self, samples: Flags | list[int]) -> "Probes":
-        return self.map_matrices(lambda matrix: matrix[samples])
+        if self.owners is None or self.probe_indexes is None:
+            return self.map_matrices(lambda matrix: matrix[samples])
+        chosen = np.flatnonzero(samples) if isinstance(samples, np.ndarray) else samples
+        items = np.isin(self.owners, chosen)
+        return replace(
+            self.map_matrices(lambda matrix: matrix[:, items]),
+            owners=np.searchsorted(chosen, self.owners[items]).astype(np.int32),
+            probe_indexes=self.probe_indexes[items],
+        )
+
+    def sample_bounds(self, n_samples: int) -> list[int] | None:
+        """Where each sample's items start, and the last one's end, if the samples have different probes."""
+        if self.owners is None or self.probe_indexes is None:
+            return None
+        return list(map(int, np.searchsorted(self.owners, np.arange(n_samples + 1))))
+
+    def values_by_sample(self, n_samples: int) -> list[Floats]:
+        bounds = self.sample_bounds(n_samples)
+        return np.split(self.values[0], bounds[1:-1]) if bounds else list(self.values)
 
     def are_empty(self) -> Flags:
         return np.asarray(np.isnan(self.values).all(axis=0))
@@ -88,7 +108,7 @@ class Probes:
 def widen(probes: Probes, keep: Flags, n_samples: int) -> Probes:
     """From a long table, with a row for each sample and probe, to a row of values for each sample.
 
-    `keep` marks the rows to use, with a value or without.
+    `keep` marks the rows to use, with a value or without. Samples with different probes come back sparse, and sorted.
     """
     if probes.weights is not None:
         probes = replace(probes, weights=np.atleast_2d(probes.weights))
@@ -96,7 +116,7 @@ def widen(probes: Probes, keep: Flags, n_samples: int) -> Probes:
     assert probes.owners is not None
     if (probes.owners[1:] < probes.owners[:-1]).any():
         probes = probes.take(np.argsort(probes.owners.astype(np.int16), kind="stable"))
-    return _as_blocks(probes, n_samples) or _as_union(probes.where(~np.isnan(probes.values[0])), n_samples)
+    return _as_blocks(probes, n_samples) or _as_union(probes, n_samples)
 
 
 def in_order(probes: Probes, keep: Flags) -> tuple[Probes, int]:
@@ -152,17 +172,15 @@ def _as_union(probes: Probes, n_samples: int) -> Probes:
     repeats = at - np.maximum.accumulate(at * (starts_probe | (owners != np.roll(owners, 1))))
     n_copies = np.maximum.reduceat(repeats, np.flatnonzero(starts_probe)) + 1
     n_probes = int(n_copies.sum())
-    limits.check_limit(n_samples * n_probes, limits.MAX_VALUES, "values, counting each sample's missing probes")
     first_copies = np.cumsum(n_copies) - n_copies
-    columns = first_copies[np.cumsum(starts_probe) - 1] + repeats
-
-    def spread(long: Floats) -> Floats:
-        matrix = np.full((n_samples, n_probes), np.nan)
-        matrix[owners, columns] = long[0][order]
-        return matrix
-
+    columns = (first_copies[np.cumsum(starts_probe) - 1] + repeats).astype(np.int32)
+    by_sample = np.argsort(owners.astype(np.int16), kind="stable")
     union = probes.take(np.repeat(order[starts_probe], n_copies))
-    return replace(probes.map_matrices(spread), places=union.places, names=union.names, owners=None)
+    gathered = probes.map_matrices(lambda long: long[:, order[by_sample]])
+    gathered = replace(gathered, places=union.places, names=union.names, owners=None)
+    if len(order) == n_samples * n_probes:
+        return gathered.map_matrices(lambda long: long.reshape(n_samples, n_probes))
+    return replace(gathered, owners=owners[by_sample], probe_indexes=columns[by_sample])
 
 
 def _sort(keys: Integers) -> tuple[Integers, Integers]:

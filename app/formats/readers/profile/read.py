@@ -21,7 +21,7 @@ from segfold.app.formats.readers.profile.columns import (
 from segfold.app.formats.readers.profile.coordinates import read_coordinates
 from segfold.app.formats.readers.profile.probe_maps import map_probes
 from segfold.app.formats.readers.profile.probes import Probes
-from segfold.app.formats.readers.profile.vendors import TABLE, VendorFormat, recognise
+from segfold.app.formats.readers.profile.vendors import TABLE, VendorFormat, recognise, with_platform_of
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import Codes, encode
 from segfold.app.formats.readers.table.table import Table
@@ -46,6 +46,7 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
     columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
     # What follows leaves a core free.
     digest = start_digest(table.content)
+    vendor = with_platform_of(columns, vendor)
     report = _start_report(table, vendor, plan, frame.height, columns)
     if (plan.by_elimination or vendor.name == TABLE.name) and not (options.samples or options.value_columns):
         _note_unused_columns(table, report)
@@ -64,7 +65,7 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
         unusable |= mapped.unusable
 
     names = frame[plan.roles["probe"]] if "probe" in plan.roles else None
-    probes = Probes(places, values, names, _read_weights(table, frame, report, owners), owners)
+    probes = Probes(places, values, names, _read_weights(table, frame, report, values, owners), owners)
     profile, n_repeats = assemble(probes, unusable, vendor, [table.keys[name] for name in columns], options, report)
     if 3 * n_repeats > len(profile.starts):
         if report.format == "wide table" and options.sample_column is None:
@@ -126,10 +127,15 @@ def _read_owners(cells: pl.Series, wanted: list[str] | None) -> tuple[list[str],
     return names, owners, {"no sample name": owners == -1, "another sample": owners == -2}
 
 
-def _read_weights(table: Table, frame: pl.DataFrame, report: InputReport, owners: Codes | None) -> Floats | None:
+def _read_weights(
+    table: Table, frame: pl.DataFrame, report: InputReport, values: Floats, owners: Codes | None
+) -> Floats | None:
     if "weight" not in report.columns:
         return None
     column = report.columns["weight"]
+    if owners is not None:
+        # A weight without a value does not make its sample a weighted one.
+        owners = np.where(np.isnan(values[0]), -1, owners)
     return checked_weights(table.numbers([frame[column]])[0], column, table.complaint, report.notes, owners)
 
 

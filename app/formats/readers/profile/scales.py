@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from segfold.app.formats.readers.profile.probes import Probes
 from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE
 from segfold.app.models.input_report import InputReport
@@ -23,9 +24,10 @@ _MISSING_CODES = (-999, -9999)
 _LARGEST_LOG_RATIO = 1e6
 
 
-def find_scale(values: Floats, n_chromosomes: int, keys: list[str], vendor: VendorFormat, report: InputReport) -> Scale:
+def find_scale(probes: Probes, keys: list[str], vendor: VendorFormat, report: InputReport) -> Scale:
     """By the format, then by the columns' names, whose `keys` are given, and then by the values."""
-    samples, notes = report.samples, report.notes
+    values, samples, notes = probes.values, report.samples, report.notes
+    n_chromosomes = 1 + np.count_nonzero(np.diff(probes.places.chromosomes))
     if vendor.scale:
         return vendor.scale
     if len(vendor.scales_named) > 1:
@@ -45,7 +47,10 @@ def find_scale(values: Floats, n_chromosomes: int, keys: list[str], vendor: Vend
             notes.append(f"No value is negative, though the heading says {name_says}. If they are linear, set `scale`.")
         return name_says
     judged = values.shape[1] >= FEWEST_TO_JUDGE or name_says is not None or vendor.all_are_samples
-    seen = [_scale_seen(row, name, name_says) if judged else "log2" for row, name in zip(values, samples, strict=True)]
+    seen = [
+        _scale_seen(row, name, name_says) if judged else "log2"
+        for row, name in zip(probes.values_by_sample(len(samples)), samples, strict=True)
+    ]
     scales = set(seen) - {None}
     if "log2" in scales and len(scales) > 1:
         linear = [name for name, each in zip(samples, seen, strict=True) if each not in (None, "log2")]

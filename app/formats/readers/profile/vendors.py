@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.table import Table
+from segfold.app.models.input_report import LOG_R_RATIO_COMPRESSION
 from segfold.app.models.options import Scale
 from segfold.core.genome.build_names import build_key, build_of_length, builds_named_in
 
 _SPEAKS_OF_BUILD = re.compile(r"genom|build|assembly|reference|db=|as:")
+_LOG_R_RATIO = re.compile(r"(?i)log[ ._]?r[ ._]?ratio|(?<![a-z0-9])lrr(?![a-z0-9])")
 # A SAM header may not name its build, but it gives the length of chromosome 1.
 _FIRST_LENGTH = re.compile(r"@SQ\W+SN:(?:chr)?1\W+LN:(\d{1,12})")
 
@@ -19,6 +22,7 @@ class VendorFormat:
     """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use.
 
     `unplaced` are the chromosomes under which an array lists probes that have no place, as it does at position 0.
+    `reference_sex` and `compression` are what the platform fixes, as `InputReport` describes them.
     """
 
     name: str
@@ -35,6 +39,8 @@ class VendorFormat:
     unplaced: tuple[str, ...] = ()
     affymetrix_numbers: bool = False
     all_are_samples: bool = False
+    reference_sex: Literal["pooled"] | None = None
+    compression: float | None = None
 
 
 TABLE = VendorFormat("table", zero_based=None)
@@ -46,6 +52,16 @@ def recognise(table: Table) -> VendorFormat:
     if vendor.zero_based and (coords := _in_header(table, r"\bcoords=([01])")):
         vendor = replace(vendor, zero_based=coords == "0")
     return vendor if vendor.genome else replace(vendor, genome=_build_in(table.preamble.split("\n")))
+
+
+def with_platform_of(value_columns: list[str], vendor: VendorFormat) -> VendorFormat:
+    """A log R ratio is known by its heading, whichever tool has written the table."""
+    return _as_log_r_ratio(vendor) if all(map(_LOG_R_RATIO.search, value_columns)) else vendor
+
+
+def _as_log_r_ratio(vendor: VendorFormat) -> VendorFormat:
+    """It compares with a cluster file made from both sexes, whatever DNA was run beside the sample."""
+    return replace(vendor, reference_sex="pooled", compression=LOG_R_RATIO_COMPRESSION)
 
 
 def _in_header(table: Table, pattern: str) -> str | None:
@@ -101,7 +117,7 @@ def _affymetrix(table: Table, _suffixes: list[str]) -> VendorFormat | None:
 
 def _illumina(table: Table, _suffixes: list[str]) -> VendorFormat | None:
     if _in_header(table, r'(?i)^"?\[(Data|Assay)\]') or _has(table, "snpname", "logrratio"):
-        return VendorFormat("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",))
+        return _as_log_r_ratio(VendorFormat("Illumina FinalReport", "log2", value_label="Log R Ratio", unplaced=("0",)))
     if any(key.endswith("logrratio") for key in table.keys.values()):
         return VendorFormat("PennCNV", "log2", unplaced=("0",))
     return None

@@ -53,7 +53,7 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
             places = genome.axis.places(profile.starts)
             identities = identify(tuple(profile.chromosome_names), profile.report.genome)
             for axes, sample in zip(panels, samples, strict=True):
-                values = profile.values[profile.report.samples.index(sample.name)] - sample.shift
+                values = profile.values_of(profile.report.samples.index(sample.name)) - sample.shift
                 _draw_sample(axes, genome, sample, places, values)
                 _draw_x_baseline(axes, genome, sample, identities)
                 _write_title(axes, sample)

@@ -31,7 +31,7 @@ def _parts(result: SegmentedSamples, profile: Profile) -> Iterator[pl.DataFrame]
     spans = {name: (bounds[at], bounds[at + 1]) for at, name in enumerate(profile.chromosome_names)}
     labels = safe_labels([sample.name for sample in result.samples])
     for label, sample in zip(labels, result.samples, strict=True):
-        values = profile.values[rows[sample.name]]
+        values = profile.values_of(rows[sample.name])
         owners = _owners(sample, profile.starts, spans)
         fits = pl.DataFrame(
             {

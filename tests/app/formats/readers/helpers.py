@@ -45,7 +45,8 @@ def probes(read):
     """(chromosome, start, [end,] value of each sample) for each probe."""
     chromosomes = [read.chromosome_names[code] for code in read.chromosomes]
     ends = [] if read.ends is None else [read.ends.tolist()]
-    return list(zip(chromosomes, read.starts.tolist(), *ends, *map(numbers, read.values), strict=True))
+    values = [numbers(read.values_of(row)) for row in range(len(read.report.samples))]
+    return list(zip(chromosomes, read.starts.tolist(), *ends, *values, strict=True))
 
 
 def workbook(**sheets):

@@ -96,7 +96,7 @@ def test_the_most_samples_are_read():
     ("limit", "text"),
     [
         ("MAX_VALUES", tsv("chr|pos|A|B", *(f"1|{at}|0|0" for at in range(1, 8)))),
-        ("MAX_VALUES", tsv("sample|chr|pos|log2", *(f"S{at}|1|{at}|0" for at in range(1, 5)))),
+        ("MAX_VALUES", tsv("sample|chr|pos|log2", *(f"S{at}|1|{at}|0" for at in range(1, 12)))),
         ("MAX_SAMPLES", tsv("sample|chr|pos|log2", *(f"S{at}|1|5|0" for at in range(11)))),
         ("MAX_CHROMOSOMES", tsv("chr|pos|log2", *(f"{at}|5|0" for at in range(1, 12)))),
         ("MAX_BYTES", tsv("chr|pos|log2", "1|5|0")),

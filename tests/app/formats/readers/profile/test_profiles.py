@@ -216,7 +216,7 @@ def test_intervals():
 
 def test_dropped_rows_are_counted_by_reason():
     read = profile(tsv("chr|pos|log2", "1|5|0.1", "NA|5|0.1", "1||0.1", "0|0|0.1", "2|5|NA"))
-    assert read.chromosome_names == ["1"]
+    assert (read.chromosome_names, read.n_dropped) == (["1", "2"], 1)
     assert (read.report.n_rows, read.report.dropped) == (5, {"no chromosome or position": 3, "no value": 1})
     assert "no value: 1" in str(refusal(profile, tsv("chr|pos|log2", "1|5|NA")))
 
