@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.measure import print_table, run_parts
 from benchmarks.segmenters import COMMANDS, run_peer, run_segfold
 from segfold.core import segment
-from segfold.core.segmentation.calling.significance import call_of
+from segfold.core.segmentation.calling.calls import calls_of
 from segfold.core.segmentation.settings import Settings
 from segfold.core.segmentation.simulation import simulate_genome
 
@@ -48,7 +48,7 @@ def against_the_exact_search(seed):
 def right_calls(genome, result):
     """For each probe, whether its call is that of its true level."""
     levels, probe_levels = np.unique(genome.levels, return_inverse=True)
-    truth = np.array([call_of(level, 0.0, Settings()) for level in levels])[probe_levels]
+    truth = calls_of(levels, levels != 0, levels != 0, Settings())[probe_levels]
     return truth == np.repeat([one.call for one in result.segments], [one.n_probes for one in result.segments])
 
 

@@ -134,7 +134,7 @@ def test_x_is_called_as_it_was_made(real_data, name, sex, expected):
     _, [sample] = analyse(real_data / f"faults/{name}.tsv.gz", sex=sex, reference_sex=sex and "male")
     on_x = [one for one in sample.segments if "X" in one.chromosome and one.call != "neutral"]
     assert [(one.call, round(one.start / 1e6), round(one.end / 1e6)) for one in on_x] == expected
-    assert sample.qc.status == "pass"
+    assert sample.qc.status == ("warn" if name == "x_q_deletion" else "pass")
 
 
 @pytest.mark.parametrize("reference_sex", [None, "male", "female"])

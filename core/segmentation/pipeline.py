@@ -32,7 +32,7 @@ from segfold.core.segmentation.quality.coverage import NO_VALUES, list_not_asses
 from segfold.core.segmentation.quality.resolution import find_resolution
 from segfold.core.segmentation.quality.status import judge
 from segfold.core.segmentation.report import list_breakpoints, list_chromosomes, list_outliers
-from segfold.core.segmentation.results import NotAssessed, Quality, Segment, Segmentation
+from segfold.core.segmentation.results import Concern, NotAssessed, Quality, Segment, Segmentation
 from segfold.core.segmentation.search.fit import fit_pieces
 from segfold.core.segmentation.settings import SampleSettings, Settings
 from segfold.core.threads import available_cores, map_in_threads
@@ -175,9 +175,13 @@ def _segment_sample(given: SampleInput, ordered: SortedProbes, schedule: Schedul
         n_outliers=len(cleaned.outliers) + sample.n_strays,
         n_missing=n_given - n_probes,
         fraction_altered=_bases(altered) / max(_bases(called), 1),
-        resolution=find_resolution(sample, sums, measures.edges, waves, threshold, calls.compression, settings),
+        resolution=find_resolution(
+            sample, sums, measures.edges, calls.on_autosome, waves, threshold, calls.compression, settings
+        ),
     )
     not_assessed, concerns = list_not_assessed(ordered.names, calls, settings.genome)
+    if not quality.dlrs and np.ptp(sample.probes.values) == 0:
+        concerns.append(Concern("fail", "Every value is the same."))
     quality.status, quality.reasons = judge(quality, n_probes, len(altered), calls.concerns + concerns, settings)
     return Segmentation(
         name,

@@ -16,12 +16,16 @@ from segfold.core.segmentation.calling.significance import q_values, z_scores
 from segfold.core.segmentation.results import Concern, Segment, SexChromosomes
 from segfold.core.segmentation.settings import USUAL_THRESHOLD, Settings
 
+# Rounding can make fewer probes equal.
+_FILLED_PROBES = 20
+
 
 @dataclass(frozen=True)
 class Calls:
     """`doubts` says, for each chromosome that was not wholly called, why. `compression` is None if it is unknown."""
 
     segments: list[Segment]
+    on_autosome: Flags
     shift: float
     compression: float | None
     sex_chromosomes: SexChromosomes | None
@@ -47,7 +51,10 @@ def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
     is_tested = has_baseline & (measured.n_sites >= min(settings.shortest_confirmed, 2))
     z = np.where(is_tested, z_scores(changes, measured), 0)
     q = q_values(z, measured.n_sites, measured.free_ends, measured.n_pieces)
-    calls = _calls(changes, q <= settings.max_q, clear_broad_changes(changes, on_autosome, measured), settings)
+    calls = calls_of(changes, q <= settings.max_q, clear_broad_changes(changes, on_autosome, measured), settings)
+    # Real probes never all agree. Where they do, the file has a placeholder, such as 0, for what was not measured.
+    is_filled = (measured.sd == 0) & (measured.n_probes >= _FILLED_PROBES) & (calls == "neutral")
+    is_tested &= ~(is_filled & (measured.sd > 0).any())
     calls[~is_tested | (baselines.is_own & (calls == "neutral"))] = "not_called"
 
     columns = (
@@ -78,7 +85,7 @@ def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
         if name not in tested or identities[name] in baselines.doubts
     }
     concerns = [*(Concern("warn", warning) for warning in warnings), *baselines.concerns]
-    return Calls(segments, shift, compression.value, baselines.summary, doubts, concerns, warnings)
+    return Calls(segments, on_autosome, shift, compression.value, baselines.summary, doubts, concerns, warnings)
 
 
 def identify(names: tuple[str, ...], genome: str | None) -> dict[str, str]:
@@ -87,7 +94,7 @@ def identify(names: tuple[str, ...], genome: str | None) -> dict[str, str]:
     return {name: usual_name(key) for name, key in keys.items()}
 
 
-def _calls(changes: Floats, is_significant: Flags, is_clear: Flags, settings: Settings) -> NDArray[np.object_]:
+def calls_of(changes: Floats, is_significant: Flags, is_clear: Flags, settings: Settings) -> NDArray[np.object_]:
     """A clear, broad change needs no threshold, unless the user has set one."""
     lost = changes <= (settings.loss_threshold or np.where(is_clear, 0.0, -USUAL_THRESHOLD))
     gained = changes >= (settings.gain_threshold or np.where(is_clear, 0.0, USUAL_THRESHOLD))
@@ -101,7 +108,7 @@ def _calls(changes: Floats, is_significant: Flags, is_clear: Flags, settings: Se
 
 def _why_untested(key: str, is_autosome: bool) -> str:
     if is_autosome or key in ("X", "Y"):
-        return "It has too few probes."
+        return "It has too few probes, or they all have one value."
     if key.isdigit() and key != "0":
         return "It is no human autosome. For another species, set `genome`, such as danRer11."
     return "It has no normal number of copies to be compared with."

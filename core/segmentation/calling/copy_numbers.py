@@ -12,6 +12,7 @@ import numpy as np
 from segfold.core.arrays import Flags, Floats
 from segfold.core.segmentation.calling.measured import MeasuredSegments
 from segfold.core.segmentation.results import Call
+from segfold.core.segmentation.settings import USUAL_THRESHOLD
 
 USUAL_COMPRESSION = (0.55, 1.0)
 # A change that reads at under this share of one copy is taken to be in only some of the cells.
@@ -24,10 +25,10 @@ _WELL_MEASURED = 0.08
 _BELOW_EVENTS, _ABOVE_EVENTS = 0.3, 0.2
 # For the same reason, a share of the cells above this cannot be told from all of them.
 _ALL_CELLS = 0.8
-# In a genome that is more altered than this, events are a tumour's, and its normal cells shrink them but not X.
+# No live-born person has more than this share of the autosomes altered.
 _CONSTITUTIONAL = 0.15
-# One copy of two reads half the signal. Under three eighths, some cells have none.
-_NO_COPY = math.log2(3 / 8)
+# One copy of two reads half the signal. Under three eighths, or half a copy after compression, some cells have none.
+_NO_COPY, _HALF_A_COPY = math.log2(3 / 8), -2.0
 _ONE_GAINED, _ONE_LOST = math.log2(3 / 2), -1.0
 
 
@@ -45,16 +46,21 @@ def compression_of(changes: Floats, on_autosome: Flags, measured: MeasuredSegmen
     if given:
         return Compression(given, given, given)
     shares = changes / np.where(changes > 0, _ONE_GAINED, _ONE_LOST)
-    is_event = on_autosome & (shares >= _SURELY_MOSAIC)
-    telling = np.flatnonzero(is_event & (shares <= _SURELY_MORE) & (measured.variance <= _WELL_MEASURED**2))
+    one_copy = (shares >= _SURELY_MOSAIC) & (shares <= _SURELY_MORE)
+    telling = np.flatnonzero(on_autosome & one_copy & (measured.variance <= _WELL_MEASURED**2))
     least, most = USUAL_COMPRESSION
-    if not len(telling):
+    if len({measured.chromosomes[at] for at in telling}) < 2:
         return Compression(None, least, most)
     shown = np.minimum(shares[telling], 1.0)
-    if measured.n_probes[is_event].sum() <= _CONSTITUTIONAL * measured.n_probes[on_autosome].sum():
+    # A tumour's normal cells shrink its events, but not the step between its X and the reference's.
+    if not is_tumour(changes, on_autosome, measured):
         least, most = max(least, shown.min() - _BELOW_EVENTS), min(most, shown.max() + _ABOVE_EVENTS)
-    on_several = len({measured.chromosomes[at] for at in telling}) > 1
-    return Compression(float(np.median(shown)) if on_several else None, float(least), float(most))
+    return Compression(float(np.median(shown)), float(least), float(most))
+
+
+def is_tumour(changes: Floats, on_autosome: Flags, measured: MeasuredSegments) -> bool:
+    altered = on_autosome & (np.abs(changes) >= USUAL_THRESHOLD)
+    return bool(measured.n_probes[altered].sum() > _CONSTITUTIONAL * measured.n_probes[on_autosome].sum())
 
 
 def copies_and_cells(
@@ -66,7 +72,7 @@ def copies_and_cells(
     """
     if call == "neutral":
         return normal, None
-    if call == "deep_loss" or (call == "loss" and change < _NO_COPY):
+    if call == "deep_loss" or (call == "loss" and change < max(_NO_COPY, _HALF_A_COPY * (compression or 1.0))):
         return 0, None
     if call == "not_called" or not normal:
         return None, None

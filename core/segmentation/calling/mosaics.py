@@ -4,13 +4,17 @@ However many probes a chromosome has, its level is off by a bias of its own, mos
 measure of that bias is how the array's other chromosomes differ among themselves.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
-from segfold.core.arrays import Flags, Floats
+from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.segmentation.calling.measured import MeasuredSegments
 
 # The short arm of chromosome 18, the smallest that arrays cover, spans 15 Mb. Shorter stretches differ more in GC.
-_BROAD_BASES, _BROAD_PROBES = 12_000_000, 20
+_BROAD_BASES, _BROAD_PROBES = 10_000_000, 20
+# Segments of one chromosome that lie this close are parts of one change, with focal events between them.
+_SAME_LEVEL = 0.03
 # With fewer broad segments at the normal level, their scatter is unknown.
 _FEWEST_LEVELS = 8
 # In standard deviations. The GC-rich chromosomes 19 and 22 of normal arrays reach 3.5.
@@ -26,7 +30,7 @@ _SEX_CHROMOSOME_SCATTER = 2.0
 
 def clear_broad_changes(changes: Floats, on_autosome: Flags, measured: MeasuredSegments) -> Flags:
     is_broad = (measured.n_sites >= _BROAD_PROBES) & (
-        (measured.ends - measured.starts >= _BROAD_BASES) | (measured.free_ends == 0)
+        (_bases_at_the_same_level(changes, measured) >= _BROAD_BASES) | (measured.free_ends == 0)
     )
     sizes = np.abs(changes)
     is_level = is_broad & on_autosome
@@ -44,3 +48,15 @@ def clear_broad_changes(changes: Floats, on_autosome: Flags, measured: MeasuredS
     variance = np.maximum(scatter, measured.variance)
     clear: Flags = is_broad & (sizes >= _SMALLEST_CHANGE) & (changes**2 >= _CLEAR**2 * variance)
     return clear
+
+
+def _bases_at_the_same_level(changes: Floats, measured: MeasuredSegments) -> Integers:
+    """Of each segment and its chromosome's others."""
+    # Only small changes matter here, so one key can sort by chromosome and by change.
+    names = measured.chromosomes
+    keys = 4.0 * np.cumsum([0, *(left != right for left, right in pairwise(names))]) + np.clip(changes, -1, 1)
+    order = np.argsort(keys)
+    reached = np.append(0, np.cumsum((measured.ends - measured.starts)[order]))
+    low, high = (np.searchsorted(keys[order], keys + side * _SAME_LEVEL) for side in (-1, 1))
+    bases: Integers = reached[high] - reached[low]
+    return bases

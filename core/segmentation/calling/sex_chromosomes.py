@@ -5,26 +5,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
-from segfold.core.genome.build_names import pseudoautosomal_regions, resolve_build
-from segfold.core.segmentation.calling.centring import median_level, modal_level
-from segfold.core.segmentation.calling.copy_numbers import Compression
-from segfold.core.segmentation.calling.karyotype import NORMAL_X, Fit, YLevel, fits, x_range, y_copies
+from segfold.core.segmentation.calling.centring import modal_level
+from segfold.core.segmentation.calling.copy_numbers import Compression, is_tumour
+from segfold.core.segmentation.calling.karyotype import NORMAL_X, Reading, read_karyotype, x_range
 from segfold.core.segmentation.calling.measured import MeasuredSegments
+from segfold.core.segmentation.calling.sex_levels import SAME_LEVEL, SexLevels, read_sex_levels
 from segfold.core.segmentation.results import Basis, Concern, SexChromosomes
-from segfold.core.segmentation.settings import ReferenceSex, Settings, Sex
+from segfold.core.segmentation.settings import Settings, Sex
 
-# A segment's end is only as exact as its probes or bins, so it may lie this far outside a pseudoautosomal region.
-_MARGIN = 300_000
-# The level of fewer probes could be an outlier's.
-_FEWEST_PROBES = 3
-# The standard errors within which one X can be told from two, and a Y from none.
-_X_ERROR, _Y_ERROR = 0.15, 1.0
 # The short arm is a third of X. A smaller part at the expected level is more likely an event than the normal rest.
 _LEAST_NORMAL_SHARE = 0.2
 # Y probes in sequence that X shares read as the autosomes do, within this.
 _LIKE_AUTOSOMES = 0.3
-# X has one number of copies only if this share of it lies within half of the smallest one-copy change of one level.
-_WHOLE_CHROMOSOME, _SAME_LEVEL = 0.7, 0.16
 
 
 @dataclass
@@ -56,108 +48,61 @@ def find_baselines(
     baselines = Baselines(
         np.where(on_autosome, 0.0, np.nan), np.where(on_autosome, 2, 0), np.zeros(len(means), dtype=np.bool_)
     )
-    on_x, on_y = (np.array([key == name for key in keys]) for name in "XY")
-    if not (on_x.any() or on_y.any()):
+    if not {"X", "Y"}.intersection(keys):
         return baselines
-    shared = on_x & _are_pseudoautosomal("X", measured, settings.genome)
-    if (shared == on_x).all() and not resolve_build(settings.genome):
-        # Probes that are merely numbered all seem to lie at the tip of X.
-        shared[:] = False
-    baselines.level[shared], baselines.copies[shared] = 0.0, 2
-    on_x &= ~shared
-    on_y &= ~_are_pseudoautosomal("Y", measured, settings.genome)
-
-    sizes = measured.n_probes
-    x = modal_level(means[on_x], sizes[on_x]) if on_x.any() else None
-    y_level = median_level(means[on_y], sizes[on_y]) if on_y.any() else None
-    y, found = None, []
-    # Without autosomes, a level is whatever the file was centred on.
-    if on_autosome.any() and y_level is not None and _shows_its_level(measured, on_y, _Y_ERROR):
-        y_sd, usual_sd = (median_level(measured.sd[rows], sizes[rows]) for rows in (on_y, on_autosome))
-        y = YLevel(y_level, y_sd / usual_sd if usual_sd else 1.0)
-    is_measured = x is not None and on_autosome.any() and _shows_its_level(measured, on_x, _X_ERROR)
-    if x is not None and is_measured and _share_near(x, means[on_x], sizes[on_x]) >= _WHOLE_CHROMOSOME:
-        found = fits(x, y, settings.reference_sex, compression, settings.sex)
-    karyotypes = {fit.karyotype for fit in found}
-    inferred = karyotypes.pop() if len(karyotypes) == 1 else None
-    reference = settings.reference_sex or _likely_reference(found, settings.sex)
-    n_y = found[0].y if inferred else y_copies(y, reference or "pooled", compression, settings.sex)
-    sex = settings.sex or _sex_of(inferred, n_y if reference else None)
+    levels = read_sex_levels(means, keys, on_autosome, measured, settings.genome)
+    baselines.level[levels.pseudoautosomal], baselines.copies[levels.pseudoautosomal] = 0.0, 2
+    tumour = is_tumour(means, on_autosome, measured)
+    reading = read_karyotype(levels.whole_x, levels.y_reading, compression, tumour, settings)
+    sex = settings.sex or reading.sex
 
     x_baseline, basis = None, None
-    if x is not None:
-        x_baseline, basis = _x_baseline(means[on_x], measured, on_x, x, sex, reference, compression)
+    if levels.x is not None:
+        on_x = levels.on_x
+        x_baseline, basis = _x_baseline(means[on_x], measured.n_probes[on_x], levels.x, sex, reading, compression)
+        if basis == "expected" and x_baseline and not on_autosome.any():
+            # A file of X alone may have been centred on X.
+            x_baseline, basis = levels.x, "own_level"
         baselines.level[on_x], baselines.is_own[on_x] = x_baseline, basis == "own_level"
         baselines.copies[on_x] = NORMAL_X[sex] if sex else 0
     if basis == "own_level":
         wanted = " and ".join(f"`{name}`" for name in ("sex", "reference_sex") if not getattr(settings, name))
-        baselines.doubts["X"] = f"Changes within it were called, but not its number of copies. Set {wanted}."
-    if y_level is not None:
-        _set_y(baselines, means, on_y, y_level, n_y, sex, reference)
-    baselines.summary = SexChromosomes(inferred, x, y_level, x_baseline, basis)
-    baselines.concerns = _concerns(inferred, n_y if reference or inferred else None, settings.sex)
-    if is_measured and basis == "own_level" and not any(fit.karyotype in ("XX", "XY") for fit in found):
-        reason = f"X fits neither a normal female nor a normal male. Its prevailing level is {x:.2f}."
-        baselines.concerns.append(Concern("warn", reason))
+        advice = f" Set {wanted}." if wanted else ""
+        baselines.doubts["X"] = f"Changes within it were called, but not its number of copies.{advice}"
+    if levels.y is not None:
+        _set_y(baselines, means, levels.on_y, levels.y, sex, reading)
+    baselines.summary = SexChromosomes(reading.karyotype, levels.x, levels.y, x_baseline, basis)
+    baselines.concerns = _disagreements(reading, settings.sex) + _uncertainties(levels, reading, basis, settings)
     return baselines
 
 
-def _shows_its_level(measured: MeasuredSegments, rows: Flags, error: float) -> bool:
-    return bool(measured.n_probes[rows].sum() >= _FEWEST_PROBES and np.sum(1 / measured.variance[rows]) >= error**-2)
-
-
-def _share_near(level: float, levels: Floats, sizes: Integers) -> float:
-    return float(np.average(np.abs(levels - level) <= _SAME_LEVEL, weights=sizes))
-
-
-def _likely_reference(found: list[Fit], sex: Sex | None) -> ReferenceSex | None:
-    """The one that the levels show. A pool that was only supposed vouches for no level."""
-    possible = [fit for fit in found if not sex or fit.y is None or (fit.y > 0) == (sex == "male")]
-    agreed = len({fit.karyotype for fit in possible}) == 1
-    return possible[0].reference if agreed and possible[0].reference != "pooled" else None
-
-
-def _sex_of(karyotype: str | None, n_y: int | None) -> Sex | None:
-    if karyotype is None and n_y is None:
-        return None
-    return "male" if ("Y" in karyotype if karyotype else n_y) else "female"
-
-
 def _x_baseline(
-    levels: Floats,
-    measured: MeasuredSegments,
-    on_x: Flags,
-    prevailing: float,
-    sex: Sex | None,
-    reference: ReferenceSex | None,
-    compression: Compression,
+    levels: Floats, sizes: Integers, prevailing: float, sex: Sex | None, reading: Reading, compression: Compression
 ) -> tuple[float, Basis]:
-    if not (sex and reference):
+    if not (sex and reading.reference) or reading.is_two_or_three:
         return prevailing, "own_level"
-    if sex == reference:
+    if sex == reading.reference:
         return 0.0, "expected"
-    low, high = x_range(NORMAL_X[sex], reference, compression)
-    sizes, in_range = measured.n_probes[on_x], (low <= levels) & (levels <= high)
-    if sizes[in_range].sum() >= _LEAST_NORMAL_SHARE * sizes.sum():
-        return modal_level(levels[in_range], sizes[in_range]), "observed"
-    return (low + high) / 2, "expected"
+    low, high = x_range(NORMAL_X[sex], reading.reference, compression)
+    normal, least = (low <= levels) & (levels <= high), _LEAST_NORMAL_SHARE * sizes.sum()
+    if sizes[normal].sum() < least:
+        return (low + high) / 2, "expected"
+    # The range of two X has room for a gain of one copy, and none for a loss. So the lower of two is normal.
+    lower = normal & (levels < modal_level(levels[normal], sizes[normal]) - 1.5 * SAME_LEVEL)
+    if sex == "female" and sizes[lower].sum() >= least:
+        normal = lower
+    return modal_level(levels[normal], sizes[normal]), "observed"
 
 
 def _set_y(
-    baselines: Baselines,
-    means: Floats,
-    on_y: Flags,
-    prevailing: float,
-    n_y: int | None,
-    sex: Sex | None,
-    reference: ReferenceSex | None,
+    baselines: Baselines, means: Floats, on_y: Flags, prevailing: float, sex: Sex | None, reading: Reading
 ) -> None:
     baselines.copies[on_y] = sex == "male"
-    if sex == "male" and (reference == "male" or n_y == 0):
+    if sex == "male" and (reading.reference == "male" or reading.n_y == 0):
         baselines.level[on_y] = 0.0
         return
     baselines.is_own[on_y] = True
-    if n_y == 0:
+    if reading.n_y == 0 or (reading.n_y is None and sex == "female"):
         # Probes without a target read their own background, which is no change.
         baselines.level[on_y] = means[on_y]
         if sex != "female":
@@ -168,23 +113,28 @@ def _set_y(
     baselines.doubts["Y"] = "Changes within it were called, but only a male against a male reference has a known level."
 
 
-def _concerns(inferred: str | None, n_y: int | None, declared: Sex | None) -> list[Concern]:
-    seen = _sex_of(inferred, n_y)
-    if not (declared and seen) or declared == seen:
+def _disagreements(reading: Reading, declared: Sex | None) -> list[Concern]:
+    if not (declared and reading.sex) or declared == reading.sex:
         return []
-    shown = f"reads as {inferred}" if inferred else f"has {'a' if n_y else 'no'} Y"
-    if declared == "male" and inferred in (None, "X"):
+    shown = f"reads as {reading.karyotype}" if reading.karyotype else f"has {'a' if reading.n_y else 'no'} Y"
+    if declared == "male" and reading.karyotype in (None, "X"):
         return [Concern("warn", f"The sample is declared male, but {shown}. It has lost its Y, or was swapped.")]
     return [Concern("fail", f"The sample is declared {declared}, but {shown}. It may have been swapped.")]
 
 
-def _are_pseudoautosomal(key: str, measured: MeasuredSegments, genome: str | None) -> Flags:
-    """Both sexes have two copies there."""
-    ends = measured.ends
-    if build := resolve_build(genome):
-        # The last bin may run past the chromosome's end.
-        ends = np.minimum(ends, build.lengths[key])
-    inside = np.zeros(len(ends), dtype=np.bool_)
-    for first, last in pseudoautosomal_regions(key, genome):
-        inside |= (measured.starts >= first - _MARGIN) & (ends <= last + _MARGIN)
-    return inside
+def _uncertainties(levels: SexLevels, reading: Reading, basis: Basis | None, settings: Settings) -> list[Concern]:
+    y_is_between = levels.y_reading is not None and reading.n_y is None
+    taken_for_male = reading.karyotype == "XY" and levels.y_reading is None and not settings.sex
+    doubts = (
+        (levels.x_is_split and basis != "expected", "X has several levels, so check which of them is the normal one."),
+        (reading.is_two_or_three, "X reads as high as three copies can on this platform."),
+        (
+            levels.whole_x is not None and basis == "own_level" and not reading.may_be_normal,
+            "X fits neither a normal female nor a normal male.",
+        ),
+        (levels.has_y_fragment and reading.n_y == 0, "Part of Y gives a signal, though most of it does not."),
+        (y_is_between and settings.sex == "female", "Y gives some signal in a declared female."),
+        # On Illumina's older arrays, which have no probes on Y, this would be said of every male.
+        (taken_for_male and reading.reference != "pooled", "One X is taken for a male's, but may be 45,X. Set `sex`."),
+    )
+    return [Concern("warn", reason) for holds, reason in doubts if holds]

@@ -29,7 +29,12 @@ def list_not_assessed(
         reasons = {name: reason for name, reason in reasons.items() if identities[name] != "Y"}
     listed = [NotAssessed(name, reasons[name]) for name in sorted(reasons, key=natural_key)]
     lacking = [
-        each.chromosome for each in listed if each.chromosome in unseen and identities[each.chromosome].isdigit()
+        each.chromosome
+        for each in listed
+        if each.chromosome in unseen
+        and (
+            identities[each.chromosome].isdigit() or (identities[each.chromosome] == "X" and each.chromosome in in_file)
+        )
     ]
     return listed, [
         Concern("warn", f"Nothing was measured on these chromosomes: {', '.join(lacking)}.")

@@ -1,10 +1,11 @@
 """What a negative result is worth: the smallest one-copy loss that an array would have shown nine times in ten."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
-from segfold.core.arrays import Floats, Integers
+from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.kernel import kernel
 from segfold.core.segmentation.calling.copy_numbers import USUAL_COMPRESSION
 from segfold.core.segmentation.calling.significance import z_for_a_first_call
@@ -15,11 +16,12 @@ from segfold.core.segmentation.results import Resolution
 from segfold.core.segmentation.settings import Settings
 
 # Nine in ten are promised. Real arrays have heavier tails than the normal law that is used here, so it must give more.
-_POWER = 0.95
+_POWER = 0.94
 # The probes of a real one-copy loss scatter this much more than their flanks, on Illumina and Agilent arrays.
 _LOSS_SCATTER = 1.4
-# The loss is tried at this many places, since noise and waves differ along a genome.
-_PLACES = 16
+# The loss is tried at this many places, since noise and waves differ along a genome. Y is far noisier, so only
+# the autosomes count, if there are any.
+_PLACES = 24
 # From three probes, the fewest that clipping always spares, in steps of a tenth.
 _SIZES = np.unique(np.round(3 * 1.1 ** np.arange(120)).astype(np.int64))
 
@@ -28,6 +30,7 @@ def find_resolution(
     sample: Sample,
     sums: Floats,
     edges: Integers,
+    on_autosome: Flags,
     waves: Floats,
     needed: float,
     compression: float | None,
@@ -40,20 +43,30 @@ def find_resolution(
     if depth < -(settings.loss_threshold or 0):
         return None
     size = _smallest_shown(
-        sums, edges, sites.bounds, waves, needed, depth, sizes, z_for_a_first_call(n, sizes, settings.max_q)
+        sums,
+        edges,
+        on_autosome | ~on_autosome.any(),
+        sites.bounds,
+        waves,
+        needed,
+        depth,
+        sizes,
+        z_for_a_first_call(n, sizes, settings.max_q),
     )
     if not size:
         return None
-    span = int((sites.starts[sites.bounds[1:] - 1] - sites.starts[sites.bounds[:-1]]).sum())
-    return Resolution(
-        math.ceil(size * len(sample.probes.values) / n), math.ceil(size * span / (n - len(sites.bounds) + 1))
-    )
+    # The gaps at which `max_gap` split a chromosome count too: a loss in one would not show.
+    names = sample.piece_names
+    bounds = sites.bounds[[True, *(left != right for left, right in pairwise(names)), True]]
+    span = int((sites.starts[bounds[1:] - 1] - sites.starts[bounds[:-1]]).sum())
+    return Resolution(math.ceil(size * len(sample.probes.values) / n), math.ceil(size * span / (n - len(bounds) + 1)))
 
 
 @kernel
 def _smallest_shown(
     sums: Floats,
     edges: Integers,
+    usable: Flags,
     bounds: Integers,
     waves: Floats,
     needed: float,
@@ -72,7 +85,7 @@ def _smallest_shown(
             while bounds[piece + 1] <= middle:
                 piece += 1
             start, stop = edges[segment], edges[segment + 1]
-            if stop - start >= 2 * size:
+            if usable[segment] and stop - start >= 2 * size:
                 first = min(max(middle - size // 2, start + 1), stop - size - 1)
                 z = depth / math.sqrt(contrast(sums, start, first, first + size, stop, waves)[1])
                 least = max(z_needed[at], math.sqrt(threshold_for(bounds[piece + 1] - bounds[piece], needed)))

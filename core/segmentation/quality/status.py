@@ -23,5 +23,7 @@ def judge(
             found.append(Concern("fail", f"{finding} {value:{style}}, over the limit of {limit:{style}}."))
         elif value > _WARNING_SHARE * limit:
             found.append(Concern("warn", f"{finding} {value:{style}}, near the limit of {limit:{style}}."))
+    if quality.resolution is None:
+        found.append(Concern("warn", "No loss of one copy within a segment would have shown reliably."))
     found.sort(key=lambda concern: concern.status != "fail")
     return found[0].status if found else "pass", [concern.reason for concern in found]

@@ -40,6 +40,13 @@ def test_a_lost_arm_of_an_impure_tumour_is_called():
     assert (loss.call, loss.n_probes) == ("loss", pytest.approx(lost.sum(), rel=0.02))
 
 
+def test_focal_events_do_not_hide_a_mosaic_trisomy():
+    normal = simulate_genome(180_000, 3, "plain", n_events=0)
+    levels = 0.14 * (normal.chromosomes == "21") * (1 - 7 * (normal.positions % 9e6 < 5e5))
+    segments = segment(normal.values + levels, normal.chromosomes, normal.positions).segments
+    assert {one.call for one in segments if one.chromosome == "21"} == {"gain", "loss"}
+
+
 def test_a_change_within_the_scatter_of_the_chromosomes_is_not_called():
     assert "21" not in altered(with_changes({"21": 0.1}, bias=0.04))
 

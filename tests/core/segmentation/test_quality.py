@@ -64,6 +64,17 @@ def test_part_of_a_genome_is_warned_of_only_if_it_is_off_centre():
     assert (shifted.warnings[0][:11], shifted.qc.status) == ("Not centred", "warn")
 
 
+def test_placeholder_values_are_not_called_normal():
+    assert run(np.zeros(20_000)).qc.status == "fail"
+    assert run(NORMAL.values * (NORMAL.chromosomes != "21")).not_assessed[0].chromosome == "21"
+
+
+def test_splitting_at_gaps_does_not_improve_the_resolution():
+    kept = np.arange(20_000) % 200 < 100
+    whole, split = (run(NORMAL.values, kept, max_gap=gap).qc.resolution for gap in (None, 10**6))
+    assert split.bases / split.probes == pytest.approx(whole.bases / whole.probes)
+
+
 def test_a_lone_probe_is_not_called_normal():
     result = segment(np.append(NORMAL.values[:200], 0.0), [1] * 200 + [2])
     assert (result.segments[-1].call, result.not_assessed[0].chromosome) == ("not_called", "2")

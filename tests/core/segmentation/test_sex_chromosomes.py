@@ -94,15 +94,15 @@ def test_an_x_outside_the_range_of_real_arrays_is_called(x, expected):
 
 
 def test_a_samples_own_events_narrow_that_range():
-    compressed = [("3", 20, 50, 0.6 * 0.585), ("7", 20, 50, -0.6)]
-    result = genome(0.6 * 1.585, events=compressed, sex="female", reference_sex="male")
+    compressed = [("3", 20, 50, 0.65 * 0.585), ("7", 20, 50, -0.65)]
+    result = genome(0.65 * 1.585, events=compressed, sex="female", reference_sex="male")
     assert (result.sex_chromosomes.inferred, calls_on(result, "X")) == ("XXX", ["gain"])
 
 
 def test_the_arm_that_is_normal_sets_the_baseline_even_if_it_is_the_shorter():
     result = genome(0.7, events=[("X", 40, 200, -0.7)], sex="female", reference_sex="male")
     normal, lost = (one for one in result.segments if one.chromosome == "X")
-    assert (normal.call, lost.call, lost.copy_number, result.qc.status) == ("neutral", "loss", 1, "pass")
+    assert (normal.call, lost.call, lost.copy_number, result.qc.status) == ("neutral", "loss", 1, "warn")
     assert (normal.mean, normal.change, lost.change) == pytest.approx((0.7, 0, -0.7), abs=0.05)
     assert (result.sex_chromosomes.x_baseline, result.sex_chromosomes.basis) == (normal.mean, "observed")
 
@@ -136,6 +136,51 @@ def test_a_few_noisy_probes_infer_no_sex():
     values = np.random.default_rng(0).normal(np.repeat([0, -0.7], [500, 4]), 0.4)
     result = segment(values, np.repeat(["1", "X"], [500, 4]), np.arange(1, 505) * 10**5, reference_sex="female")
     assert result.sex_chromosomes.inferred is None
+
+
+def test_of_two_levels_in_the_range_of_xx_the_higher_is_a_gain():
+    result = genome(0.6, ABSENT, [("X", 40, 200, 0.35)], sex="female", reference_sex="male")
+    assert calls_on(result, "X") == ["neutral", "gain"]
+
+
+def test_an_x_that_may_be_triple_on_a_known_platform_is_not_normal():
+    result = genome(0.36, ABSENT, sex="female", reference_sex="pooled", compression=0.55)
+    assert (result.sex_chromosomes.inferred, calls_on(result, "X"), result.qc.status) == (None, ["not_called"], "warn")
+
+
+def test_a_declared_sex_does_not_vouch_for_itself():
+    assert calls_on(genome(0, 0, sex="female"), "X") == ["not_called"]
+
+
+def test_one_mosaic_event_does_not_make_a_normal_x_abnormal():
+    assert calls(genome(1.0, ABSENT, [("21", 0, 200, 0.38)])) == [("21", "gain")]
+
+
+@pytest.mark.parametrize("options", [{}, {"reference_sex": "male"}])
+def test_a_male_who_lacks_most_of_y_keeps_his_normal_x(options):
+    assert calls(genome(0, 0, [("Y", 25, 200, -3)], **options)) == [("Y", "deep_loss")]
+
+
+def test_a_fragment_of_y_in_a_female_is_pointed_out():
+    levels, chromosomes = (
+        np.repeat([0, 0.8, -3, 0, -3], [2000, 500, 100, 30, 370]),
+        np.repeat(["1", "X", "Y"], [2000, 500, 500]),
+    )
+    result = segment(
+        np.random.default_rng(0).normal(levels, 0.1),
+        chromosomes,
+        np.tile(np.arange(50, 550), 6) * 10**5 + np.arange(3000),
+    )
+    assert (result.sex_chromosomes.inferred, result.qc.reasons) == (
+        "XX",
+        ["Part of Y gives a signal, though most of it does not."],
+    )
+
+
+def test_x_alone_is_not_judged_by_its_level():
+    values = np.random.default_rng(0).normal(0, 0.1, 300)
+    result = segment(values, ["X"] * 300, np.arange(50, 350) * 10**5, sex="female", reference_sex="male")
+    assert calls_on(result, "X") == ["not_called"]
 
 
 def test_the_sexes_have_their_usual_other_names():
