@@ -6,10 +6,10 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segfold.core.arrays import Floats, as_numbers
+from segfold.core.arrays import Floats, Integers, as_numbers
 from segfold.core.density import gaussian, histograms
 from segfold.core.density.results import MAX_BINS, DensityEstimate, DensityFit, Method, RiskCurve
-from segfold.core.density.sample import check_left_out, spread_ties
+from segfold.core.density.sample import check_left_out, level_repeats, spread_ties
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
 
@@ -36,9 +36,8 @@ def estimate_density(
     numbers = as_numbers(values, "values")
     n = check_sample(numbers, method=method, p=p, max_bins=max_bins, folds=folds, lower=lower, upper=upper)
     monitor.check()
-    sample, step = spread_ties(
-        np.sort(numbers)[:n], -np.inf if lower is None else lower, np.inf if upper is None else upper
-    )
+    ordered = np.sort(numbers)[:n]
+    sample, step = spread_ties(ordered, -np.inf if lower is None else lower, np.inf if upper is None else upper)
     monitor.progress = 0.5
     monitor.check()
 
@@ -47,13 +46,23 @@ def estimate_density(
     sample -= start
     sample /= end - start
     unit_step = step / (end - start)
+    is_rounded, warnings = unit_step * n > 10, []
     if method == "kernel":
-        fit = _kernel(sample, p or 1, unit_step, start, end, monitor)
+        # A narrower kernel would show the steps of the rounding.
+        fit = _kernel(sample, p or 1, unit_step / 2, start, end, monitor)
+        if step and not is_rounded and _is_finest(fit):
+            # Repeats that rounding does not explain: cross-validation would give each a needle, and lose the rest.
+            distinct, counts = np.unique(ordered, return_counts=True)
+            levelled = np.repeat((distinct - start) / (end - start), level_repeats(counts))
+            least = gaussian.partitioned_bandwidth(levelled, unit_step / 2, monitor)
+            if least > unit_step / 2:
+                fit = _kernel(sample, p or 1, least, start, end, monitor)
+                warnings = [_describe_repeats(distinct, counts)]
     else:
         n_bins = max_bins or _supported_bins(n, unit_step, method)
         fit = _histogram(sample, _candidates(sample, method, p, n_bins, folds, monitor), start, end)
     monitor.progress = 1.0
-    warnings = _warnings(fit, step if unit_step * n > 10 else 0.0)
+    warnings = warnings or _warnings(fit, step if is_rounded else 0.0)
     return DensityEstimate(**vars(fit), method=method, n=n, n_missing=numbers.size - n, warnings=warnings)
 
 
@@ -122,8 +131,8 @@ def _histogram(sample: Floats, candidates: histograms.Candidates, start: float, 
     )
 
 
-def _kernel(sample: Floats, p: int, step: float, start: float, end: float, monitor: Monitor) -> DensityFit:
-    bandwidths, risks = gaussian.bandwidth_risks(sample, p, step, monitor)
+def _kernel(sample: Floats, p: int, least: float, start: float, end: float, monitor: Monitor) -> DensityFit:
+    bandwidths, risks = gaussian.bandwidth_risks(sample, p, least, monitor)
     span, best = end - start, int(risks.argmin())
     monitor.check()
     x, density = gaussian.kernel_curve(sample, bandwidths[best])
@@ -138,12 +147,24 @@ def _kernel(sample: Floats, p: int, step: float, start: float, end: float, monit
     )
 
 
-def _warnings(fit: DensityFit, step: float) -> list[str]:
-    curve, warnings = fit.risk_curve, []
+def _is_finest(fit: DensityFit) -> bool:
+    curve = fit.risk_curve
     from_finest = curve.chosen if fit.bandwidth else len(curve.values) - 1 - curve.chosen
+    return from_finest < len(curve.values) // 20
+
+
+def _describe_repeats(distinct: Floats, counts: Integers) -> str:
+    return (
+        f"{counts.sum() - counts.size:,} values repeat another, and {distinct[counts.argmax()]:.3g} comes "
+        f"{counts.max():,} times. The bandwidth was kept wide enough for the rest, so repeats show as bumps."
+    )
+
+
+def _warnings(fit: DensityFit, step: float) -> list[str]:
+    warnings = []
     if step:
         warnings.append(f"The values come in steps of about {step:.3g}, so equal ones were spread over one step.")
-    elif from_finest < len(curve.values) // 20:
+    elif _is_finest(fit):
         warnings.append("The estimate is about the finest that was tried, so it may hide detail, such as a spike.")
     if fit.edges:
         widths = np.diff(fit.edges)

@@ -13,6 +13,8 @@ _MAX_CELLS = 1 << 19
 _CELLS_IN_WIDEST = 4096
 _CELLS_IN_NARROWEST = 8
 _N_POINTS = 512
+_PART_SIZE = 500
+_MOST_PARTS = 15
 
 
 @dataclass(frozen=True)
@@ -32,24 +34,33 @@ class PairDistances:
         return float((norm - np.sqrt(2 / np.pi) * (weighted * convolved).sum()) / bandwidth)
 
 
-def bandwidth_risks(sorted_values: Floats, p: int, step: float, monitor: Monitor) -> tuple[Floats, Floats]:
-    """Ascending bandwidths and their Lpo risks: a wide scan, and a fine one about its minimum.
-
-    None is so narrow as to show the `step` that the values were rounded to.
-    """
+def bandwidth_risks(sorted_values: Floats, p: int, least: float, monitor: Monitor) -> tuple[Floats, Floats]:
+    """Ascending bandwidths, none under `least`, and their Lpo risks: a wide scan, and a fine one about its minimum."""
     quartiles = np.diff(sorted_values[[sorted_values.size // 4, 3 * sorted_values.size // 4]])[0]
     scale = min(sorted_values.std(), quartiles / 1.349 if quartiles > 1e-9 else np.inf)
     # Four times what suits a normal density, which is about the smoothest there is.
-    widest = max(4.25 * scale * (sorted_values.size - p) ** -0.2, 2 * step)
+    widest = max(4.25 * scale * (sorted_values.size - p) ** -0.2, 4 * least)
     pairs = binned_pairs(sorted_values, widest)
     monitor.check()
-    scan = np.geomspace(np.clip(_CELLS_IN_NARROWEST * pairs.distances[1], step / 2, widest / 4), widest, 64)
+    scan = np.geomspace(np.clip(_CELLS_IN_NARROWEST * pairs.distances[1], least, widest / 4), widest, 64)
     risks = {bandwidth: pairs.lpo_risk(bandwidth, p) for bandwidth in scan}
     best = int(np.argmin(list(risks.values())))
     for bandwidth in np.geomspace(scan[max(best - 1, 0)], scan[min(best + 1, scan.size - 1)], 20)[1:-1]:
         risks[bandwidth] = pairs.lpo_risk(bandwidth, p)
     bandwidths, in_order = np.array(sorted(risks.items())).T
     return bandwidths, in_order
+
+
+def partitioned_bandwidth(values: Floats, least: float, monitor: Monitor) -> float:
+    """The median of the bandwidths that suit small random parts of the values, scaled to their whole number.
+
+    Values that repeat exactly tend also to repeat nearly, and a small part seldom holds two of one clump.
+    """
+    n = values.size
+    size = min(n, _PART_SIZE)
+    parts = np.random.default_rng(0).choice(values, (min(n // size, _MOST_PARTS), size), replace=False)
+    curves = (bandwidth_risks(np.sort(part), 1, least, monitor) for part in parts)
+    return float(np.median([bandwidths[risks.argmin()] for bandwidths, risks in curves]) * (size / n) ** 0.2)
 
 
 def binned_pairs(sorted_values: Floats, widest: float) -> PairDistances:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segfold.core.arrays import Floats, as_numbers
+from segfold.core.arrays import Floats, Integers, as_numbers
 from segfold.core.errors import InputError
 
 
@@ -42,3 +42,13 @@ def spread_ties(sorted_values: Floats, lower: float, upper: float) -> tuple[Floa
     spread += np.repeat(starts, counts)
     spread.sort(kind="stable")
     return spread, step
+
+
+def level_repeats(counts: Integers) -> Integers:
+    """The counts of sorted distinct values, without the repeats that rounding does not explain."""
+    counts = counts // counts.min()
+    if np.median(counts) == 1:
+        return np.ones_like(counts)
+    # Most values repeat, so the counts carry the density's shape. Only those above their neighbours' are cut.
+    around = np.pad(counts, 1, mode="reflect")
+    return np.asarray(np.minimum.reduce([around[:-2], counts, around[2:]]))

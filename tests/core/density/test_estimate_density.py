@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -116,6 +117,27 @@ def test_outliers_do_not_spoil_the_default_and_are_named_for_a_histogram():
     x = np.linspace(-5, 5, 101)
     assert at(estimate_density(values), x) == pytest.approx(1 / (np.pi * (1 + x * x)), abs=0.02)
     assert "outliers" in estimate_density(values, method="two_step").warnings[-1]
+
+
+@pytest.mark.parametrize("decimals", [15, 4, 3])
+def test_heaps_of_equal_and_nearly_equal_values_are_bumps_and_not_needles(decimals):
+    rng = np.random.default_rng(10)
+    smooth = simulate_values(10_000, seed=10).values
+    heaps = np.repeat([-0.54, -0.54 + 1e-8, 0.9, *rng.normal(0.9, 0.002, 20)], [400, 300, 500, *[10] * 20])
+    estimate = estimate_density(np.append(smooth, heaps).round(decimals))
+    assert 0.5 < estimate.bandwidth / estimate_density(smooth).bandwidth < 2
+    assert area(estimate) == pytest.approx(1, abs=1e-3)
+    assert "repeat another" in estimate.warnings[0]
+
+
+def test_copies_of_every_row_leave_the_bandwidth_alone():
+    values = simulate_values(2000, seed=11).values
+    assert estimate_density(np.tile(values, 3)).bandwidth == pytest.approx(estimate_density(values).bandwidth, rel=0.3)
+
+
+def test_real_fold_changes(real_data):
+    table = pl.read_csv(real_data / "pvalues/deseq2_airway.csv.gz", null_values="NA", infer_schema_length=None)
+    assert max(estimate_density(table["log2FoldChange"].to_numpy()).density) < 1.2
 
 
 @every_method
