@@ -28,7 +28,9 @@ _ID_NAME = re.compile(r"(?i)(gene|probe|probeset|feature|marker|variant|protein|
 
 class Pi0Options(ValueReadOptions):
     fdr_level: float = Field(0.05, gt=0, lt=1, description="The false discovery rate at which tests are rejected.")
-    n_tests: int | None = Field(None, ge=1, description="The number of tests made, if only some are listed.")
+    n_tests: int | None = Field(
+        None, ge=1, description="The number of tests made, if only some are listed. A truncated list needs it."
+    )
     method: Method = Field(
         "robust", description="How π₀ is estimated. All but `robust` are for comparison, and have no safeguards."
     )

@@ -4,7 +4,7 @@ import argparse
 
 import numpy as np
 
-from benchmarks.thesis import heavisine, pi0_accuracy, pi0_errors
+from benchmarks.thesis import heavisine, pi0_accuracy, pi0_errors, pi0_guards
 
 # Each table, and its number of trials.
 TABLES = {
@@ -16,6 +16,8 @@ TABLES = {
     "default": (pi0_errors.default_method, 200),
     "awkward": (pi0_errors.awkward_tables, 1),
     "real": (pi0_errors.real_tables, 1),
+    "dependent": (pi0_guards.dependent_tests, 1000),
+    "truncated": (pi0_guards.truncated_lists, 500),
     "7.1": (heavisine.table_7_1, 300),
     "7.11": (heavisine.table_7_11, 100),
     "7.12": (heavisine.table_7_12, 100),

@@ -6,9 +6,10 @@ import numpy as np
 
 from segfold.core.arrays import Floats
 from segfold.core.pi0.distribution import NEARLY_ONE, Distribution
+from segfold.core.pi0.truncation import early_end
 
 MIN_TESTS = 100
-_IF_FILTERED = ". If larger p-values were left out, the q-values are too small: give the number of tests as `n_tests`"
+_IF_FILTERED = ". If larger p-values were left out, the q-values are too small: `n_tests` must count them"
 
 # Over all the pairs of windows compared, uniform p-values pass this in well under 1% of tables.
 _CLEAR_Z = 4.2
@@ -38,26 +39,16 @@ class Rise:
 def obstacle(sorted_values: Floats, m: int) -> str | None:
     """Why π₀ cannot be estimated, if it cannot."""
     n, n_below_one = sorted_values.size, int(sorted_values.searchsorted(NEARLY_ONE))
-    cutoff = _cutoff(sorted_values, n_below_one)
+    cutoff = early_end(sorted_values)
     if n < m and (n < MIN_TESTS or cutoff is not None):
         return f"only {n:,} of the {m:,} p-values are listed"
     if n < MIN_TESTS:
         return f"that takes at least {MIN_TESTS} tests, and there are only {n}{_IF_FILTERED * (cutoff is not None)}"
     if cutoff is not None:
-        return f"the p-values stop at {cutoff:.3g}, so the list looks truncated{_IF_FILTERED}"
+        return f"the p-values stop at {cutoff:.3g}, with no flat stretch of nulls{_IF_FILTERED}"
     if not n_below_one or not sorted_values[n_below_one - 1]:
         return "every p-value is 0 or 1"
     return None
-
-
-def _cutoff(sorted_values: Floats, n_below_one: int) -> float | None:
-    """Where the p-values stop, if that is further from 1 than their density before it can explain."""
-    # A few stray ones do not make a list whole.
-    if n_below_one > 0.95 * sorted_values.size and sorted_values[n_below_one - 1] <= 0.75:
-        return float(sorted_values[n_below_one - 1])
-    largest = float(sorted_values[-1])
-    density = (sorted_values.size - sorted_values.searchsorted(largest - 0.2)) / 0.2
-    return largest if largest < 0.985 and density * (1 - largest) > 12 else None
 
 
 def find_rise(distribution: Distribution) -> Rise | None:

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Floats, as_numbers
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
+from segfold.core.pi0.dependence import design_effect
 from segfold.core.pi0.published import fit_literal, fit_storey
 from segfold.core.pi0.ranking import Ranking, rank
 from segfold.core.pi0.rates import error_rates
 from segfold.core.pi0.results import Discoveries, Histogram, Method, Pi0Estimate, Pi0Fit, ShapeChoice
 from segfold.core.pi0.robust import fit_robust
+from segfold.core.pi0.truncation import refuse_truncated
 
 N_TOP = 100
 MAX_TESTS = 10**15
@@ -34,7 +36,8 @@ def estimate_pi0(
     """Estimate the proportion of true null hypotheses, and from it each test's false discovery rates.
 
     NaN or None marks a missing p-value, which keeps its place and does not count as a test. `n_tests` is the number
-    of tests made, where only some are listed. Giving `pi0` skips the estimation.
+    of tests made, where only some are listed; a list that looks truncated is refused without it. Giving `pi0` skips
+    the estimation. Keep the tests in their natural order: the interval allows for dependence between nearby rows.
     """
     monitor = monitor or Monitor()
     values = as_numbers(p_values, "p_values")
@@ -45,12 +48,9 @@ def estimate_pi0(
 
     if pi0 is not None:
         method, fit = "fixed", Pi0Fit(pi0=pi0, interval=(pi0, pi0))
-    elif method == "robust":
-        fit = fit_robust(ranking.values, m, shape)
-    elif method == "storey":
-        fit = fit_storey(ranking.values, m, storey_lambda)
     else:
-        fit = fit_literal(ranking.values, m, shape, p=1 if method == "loo" else None)
+        listed = values if ranking.values.size == values.size else values[~np.isnan(values)]
+        fit = _fit(ranking.values, m, m / design_effect(listed), method, shape, storey_lambda)
 
     rates = error_rates(ranking, m, fit, monitor)
     [n_rejected] = _count_at_most([fdr_level], rates.q_values, ranking)
@@ -71,6 +71,25 @@ def estimate_pi0(
         ),
         top=ranking.rows[:N_TOP].tolist(),
     )
+
+
+def _fit(
+    sorted_values: Floats, m: int, n_effective: float, method: Method, shape: ShapeChoice, storey_lambda: float
+) -> Pi0Fit:
+    """`n_effective` is the number of independent tests that the m are worth. It sets the interval's width."""
+    if method == "robust":
+        fit = fit_robust(sorted_values, m, shape, n_effective)
+    elif method == "storey":
+        fit = fit_storey(sorted_values, m, storey_lambda, n_effective)
+    else:
+        fit = fit_literal(sorted_values, m, shape, n_effective, p=1 if method == "loo" else None)
+    if n_effective < m and fit.pi0 < 1:
+        fit.warnings.append(
+            f"Nearby rows have similar p-values, so the {m:,} tests are worth about {n_effective:,.0f} independent "
+            "ones, and the interval is wider for it. π₀ can then be low by chance, and the q-values with it: "
+            "a `pi0` of 1 is the cautious choice."
+        )
+    return fit
 
 
 def check_settings(method: str, shape: str, fdr_level: float, storey_lambda: float, pi0: float | None) -> None:
@@ -101,6 +120,8 @@ def count_tests(p_values: Floats, method: Method, n_tests: int | None) -> int:
         raise InputError(f"`n_tests` must be between the {n_listed:,} p-values listed and 10¹⁵.", field="n_tests")
     if m < 2 and method in ("literal", "loo"):
         raise InputError("Cross-validation takes at least 2 p-values.", field="method")
+    if n_tests is None:
+        refuse_truncated(p_values)
     return m
 
 

@@ -5,8 +5,8 @@ import math
 _Z_95 = 1.959964
 
 
-def confidence_interval(height: float, width: float, m: int) -> tuple[float, float]:
-    """Wilson's 95% interval for the share of m p-values in a bin, on the scale of the bin's height."""
+def confidence_interval(height: float, width: float, m: float) -> tuple[float, float]:
+    """Wilson's 95% interval for the share of m independent p-values in a bin, on the scale of the bin's height."""
     share, prior = height * width, _Z_95**2 / m
     centre = share + prior / 2
     reach = math.sqrt(prior * share * (1 - share) + prior**2 / 4)

@@ -19,11 +19,11 @@ _MARGIN = {"pinned": 0.15, "free": 0.05}
 _LEAST_FREE_PI0 = 0.2
 
 
-def fit_robust(sorted_values: Floats, m: int, shape: ShapeChoice) -> Pi0Fit:
+def fit_robust(sorted_values: Floats, m: int, shape: ShapeChoice, n_effective: float) -> Pi0Fit:
     distribution = Distribution.of(sorted_values, m)
     step = distribution.rounding_step
     reason = obstacle(sorted_values, m)
-    fit = _give_up(reason) if reason else _fit(distribution, shape, lowest_tenth(sorted_values, m))
+    fit = _give_up(reason) if reason else _fit(distribution, shape, lowest_tenth(sorted_values, m), n_effective)
     if step:
         fit.warnings.append(
             f"The p-values come in steps of {step:.3g} and some are 0, which understates them. "
@@ -36,7 +36,7 @@ def _give_up(reason: str) -> Pi0Fit:
     return Pi0Fit(pi0=1.0, interval=(0.0, 1.0), warnings=[f"π₀ is set to 1, since it cannot be estimated: {reason}."])
 
 
-def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fit:
+def _fit(distribution: Distribution, choice: ShapeChoice, floor: float, n_effective: float) -> Pi0Fit:
     n, m = distribution.values.size, distribution.values.size + distribution.n_ones
     if n < 20:
         return _give_up(f"only {n} p-values are below 1")
@@ -59,7 +59,8 @@ def _fit(distribution: Distribution, choice: ShapeChoice, floor: float) -> Pi0Fi
 
     # As wide as for a bin of half the range at most, which allows for the bin having been chosen.
     width = min(wide.end - wide.start, 0.5)
-    low, high = confidence_interval(pi0, width, m)[0], confidence_interval(min(max(pi0, with_humps), 1), width, m)[1]
+    low = confidence_interval(pi0, width, n_effective)[0]
+    high = confidence_interval(min(max(pi0, with_humps), 1), width, n_effective)[1]
     return Pi0Fit(
         pi0=pi0,
         interval=(low, high),

@@ -160,6 +160,7 @@ def test_every_export_is_of_its_format(analysis, given, settings):
     ("analysis", "given", "settings"),
     [
         (PI0, {"p_values": [0.1, 0.2]}, {"n_tests": 1}),
+        (PI0, {"p_values": P_VALUES[P_VALUES < 0.05].tolist()}, {}),
         (PI0, {"p_values": [0.1]}, {"method": "fixed"}),
         (DENSITY, {"values": [1.0, 1.0]}, {}),
     ],

@@ -71,9 +71,12 @@ def test_zeros_count_as_a_step_only_where_rounding_made_them():
 def test_a_truncated_list(cutoff):
     p_values = simulate_z_tests(5000, seed=8).p_values
     listed = p_values < cutoff
-    alone = estimate_pi0(p_values[listed])
-    assert alone.pi0 == 1
-    assert "n_tests" in alone.warnings[0]
+    for settings in {}, {"pi0": 1}, {"method": "storey"}:
+        for cut in p_values[listed], np.where(listed, p_values, np.nan), p_values[listed].round(3):
+            with pytest.raises(InputError, match="truncated") as raised:
+                estimate_pi0(cut, **settings)
+            assert raised.value.field == "n_tests"
+    assert estimate_pi0(p_values[listed], n_tests=int(listed.sum())).pi0 == 1
 
     told = estimate_pi0(p_values[listed], n_tests=5000)
     whole = estimate_pi0(p_values, pi0=1)
@@ -81,11 +84,19 @@ def test_a_truncated_list(cutoff):
     assert (told.q_values >= whole.q_values[listed]).all()
 
 
+@pytest.mark.parametrize("m", [100, 1000])
+@pytest.mark.parametrize(("pi0", "effect"), [(0.2, 5), (0.1, 8), (0, 3)])
+def test_whole_lists_of_strong_signals_are_taken(m, pi0, effect):
+    for trial in draw(simulate_z_tests, 20, np.random.default_rng(10), m, pi0=pi0, effect=effect):
+        assert estimate_pi0(trial.p_values).n_rejected > m / 3
+
+
 @pytest.mark.parametrize(
     ("p_values", "reason"),
     [
         (np.linspace(0.001, 0.99, 20), "only 20"),
-        (np.append(np.linspace(0, 0.05, 500), [1, 1]), "truncated"),
+        (np.array([0.001, 0.01, 0.02, 0.04]), "n_tests"),
+        (simulate_p_values(500, 1, pi0=0, sharpness=10).p_values, "n_tests"),
         (np.ones(500), "0 or 1"),
         (np.arange(500) % 2, "0 or 1"),
         (np.linspace(0.3, 1, 500), "conservative"),
@@ -109,7 +120,7 @@ def test_missing_values_keep_their_place_and_row_order_changes_nothing():
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(1, 120)), min_size=2, max_size=12), st.integers(0, 200))
 def test_any_p_values_give_rates_that_rise_with_them(method, lumps, n_uniform):
     p_values = np.sort(np.append(np.repeat(*zip(*lumps, strict=True)), np.random.default_rng(0).random(n_uniform)))
-    estimate = estimate_pi0(p_values, method=method)
+    estimate = estimate_pi0(p_values, method=method, n_tests=p_values.size)
     assert 0 <= estimate.interval[0] <= estimate.pi0 <= estimate.interval[1] <= 1
     assert estimate.pi0 > 0 or method != "robust"
     assert sum(estimate.histogram.counts) == p_values.size
@@ -127,6 +138,7 @@ def test_any_p_values_give_rates_that_rise_with_them(method, lumps, n_uniform):
         ([0.1, 1.5], {}, "p_values"),
         ([0.1, -np.inf], {}, "p_values"),
         ([0.1, 0.2], {"n_tests": 1}, "n_tests"),
+        (np.append(np.linspace(0, 0.05, 500), [1, 1]), {}, "n_tests"),
         ([0.1], {"method": "literal"}, "method"),
         ([0.1], {"method": "fixed"}, "pi0"),
         ([0.1], {"method": "storey", "pi0": 0.5}, "pi0"),

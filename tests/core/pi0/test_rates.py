@@ -30,7 +30,7 @@ def test_ranking_and_bh_values(p_values):
     present = ~np.isnan(p_values)
     assert np.array_equal(rank(p_values, Monitor()).rows, p_values.argsort(kind="stable")[: present.sum()])
 
-    estimate = estimate_pi0(p_values, pi0=0.5)
+    estimate = estimate_pi0(p_values, pi0=0.5, n_tests=int(np.isfinite(p_values).sum()))
     np.testing.assert_allclose(estimate.bh_values[present], false_discovery_control(p_values[present]), atol=1e-300)
     np.testing.assert_array_equal(estimate.q_values, estimate.bh_values / 2)
     for rates in (estimate.q_values, estimate.bh_values, estimate.local_fdr):
