@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := .peers/.installed
-BENCHMARKS ?= segmentation_speed segmentation_accuracy real_arrays pi0_speed command_line first_start interfaces \
-	readers writers service page
+BENCHMARKS ?= segmentation.speed segmentation.accuracy segmentation.real_arrays pi0_speed formats.readers \
+	formats.writers end_to_end.command_line end_to_end.first_start end_to_end.interfaces end_to_end.page service
 
 .PHONY: install peers serve test lint bench wheel check-wheel
 

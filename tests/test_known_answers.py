@@ -5,9 +5,9 @@ import csv
 import numpy as np
 import pytest
 
-from benchmarks.real_data import BACKGROUNDS, NOISE_FILES, read_samples
-from benchmarks.real_scoring import count_calls, score_labels, score_planted, score_trio
-from benchmarks.scoring import count_found
+from benchmarks.segmentation.real_data import BACKGROUNDS, NOISE_FILES, read_samples
+from benchmarks.segmentation.real_scoring import count_calls, score_labels, score_planted, score_trio
+from benchmarks.segmentation.scoring import count_found
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.models.inputs import Source
 from segfold.core import segment

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from benchmarks.planting import KINDS, SIZES, PlantedEvent, plant
-from benchmarks.real_data import Call, Label, Probes
-from benchmarks.real_scoring import by_segfold, count_label_errors, match_calls
+from benchmarks.segmentation.planting import KINDS, SIZES, PlantedEvent, plant
+from benchmarks.segmentation.real_data import Call, Label, Probes
+from benchmarks.segmentation.real_scoring import by_segfold, count_label_errors, match_calls
 
 
 def background(n_each=6000):

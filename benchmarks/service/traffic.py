@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.formats.reader_files import genome_table
 from benchmarks.measure import best_seconds
-from benchmarks.reader_files import genome_table
 from segfold.core.segmentation.simulation import simulate_genome
 from tests.support.processes import children_of, eventually
 

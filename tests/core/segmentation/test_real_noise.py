@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.scoring import count_found, cuts_of
+from benchmarks.segmentation.scoring import count_found, cuts_of
 from segfold.core import segment
 from segfold.core.segmentation.simulation import simulate_genome
 

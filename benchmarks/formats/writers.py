@@ -1,4 +1,4 @@
-"""Time every writer at a small, the usual and ten times the usual size: `python -m benchmarks.writers`.
+"""Time every writer at a small, the usual and ten times the usual size: `python -m benchmarks.formats.writers`.
 
 The peer of the table writer is polars' own, which does nothing to keep text from becoming a formula.
 """
@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from benchmarks.formats.reader_files import genome_table
 from benchmarks.measure import best_seconds, print_table, run_parts
-from benchmarks.reader_files import genome_table
 from segfold.app.analyses.segmentation import SEGMENTATION
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.formats.writers.xlsx import write_xlsx

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from benchmarks.planting import PlantedEvent, plant
-from benchmarks.real_data import TRIO, Call, Label, Probes, read_labelled, read_penncnv_calls, read_samples
+from benchmarks.segmentation.planting import PlantedEvent, plant
+from benchmarks.segmentation.real_data import TRIO, Call, Label, Probes, read_labelled, read_penncnv_calls, read_samples
 from segfold.app.formats.writers.segmentation.samples import is_altered
 from segfold.core import segment
 from segfold.core.genome.chromosomes import is_autosome

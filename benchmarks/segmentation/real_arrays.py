@@ -10,9 +10,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.measure import print_table
-from benchmarks.planting import KINDS
-from benchmarks.real_data import BACKGROUNDS, NOISE_FILES, Call, Probes
-from benchmarks.real_scoring import (
+from benchmarks.segmentation.planting import KINDS
+from benchmarks.segmentation.real_data import BACKGROUNDS, NOISE_FILES, Call, Probes
+from benchmarks.segmentation.real_scoring import (
     Answer,
     Segmenter,
     by_segfold,
@@ -21,7 +21,7 @@ from benchmarks.real_scoring import (
     score_planted,
     score_trio,
 )
-from benchmarks.segmenters import peer_segments
+from benchmarks.segmentation.segmenters import peer_segments
 from segfold.core.segmentation.settings import Settings
 
 Segmenters = Mapping[str, Segmenter]

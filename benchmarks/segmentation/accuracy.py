@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.measure import print_table, run_parts
-from benchmarks.segmenters import COMMANDS, run_peer, run_segfold
+from benchmarks.segmentation.segmenters import COMMANDS, run_peer, run_segfold
 from segfold.core import segment
 from segfold.core.segmentation.calling.calls import calls_of
 from segfold.core.segmentation.settings import Settings

@@ -1,4 +1,4 @@
-"""Time whole `segfold` processes against whole DNAcopy processes: `python -m benchmarks.command_line [FILE...]`.
+"""Time whole `segfold` processes against DNAcopy's: `python -m benchmarks.end_to_end.command_line [FILE...]`.
 
 Each file has columns up to `position`, and then the samples. Without any, simulated genomes are used.
 """

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.measure import best_seconds, print_table, run_parts
-from benchmarks.segmenters import COMMANDS, run_peer, run_segfold
+from benchmarks.segmentation.segmenters import COMMANDS, run_peer, run_segfold
 from segfold.core import segment, segment_samples
 from segfold.core.segmentation.simulation import simulate_genome
 

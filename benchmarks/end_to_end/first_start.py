@@ -5,7 +5,7 @@ import tempfile
 import time
 from functools import partial
 
-from benchmarks.interfaces import KINDS, SMALL, over_http, simulated
+from benchmarks.end_to_end.interfaces import KINDS, SMALL, over_http, simulated
 from benchmarks.measure import best_seconds, print_table, run_parts
 from tests.support.processes import Lab
 

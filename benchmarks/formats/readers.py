@@ -1,4 +1,4 @@
-"""Each reader against polars on the same bytes: `python -m benchmarks.readers [NAME ...] [--sizes ...]`.
+"""Each reader against polars on the same bytes: `python -m benchmarks.formats.readers [NAME ...] [--sizes ...]`.
 
 polars only parses, with the column types given. Our figure also covers recognising the format, checking every cell,
 sorting and the SHA-256. polars reads workbooks through calamine, so calamine is the peer for xlsx.
@@ -11,7 +11,7 @@ from io import BytesIO
 import polars as pl
 from python_calamine import CalamineWorkbook
 
-from benchmarks import reader_files as files
+from benchmarks.formats import reader_files as files
 from benchmarks.measure import best_seconds, print_table
 from segfold.app.formats.readers.profile.read import read_profile
 from segfold.app.formats.readers.values import read_p_values

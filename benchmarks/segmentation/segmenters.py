@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks.formats.reader_files import genome_table
 from benchmarks.measure import PEERS, best_seconds, run_process
-from benchmarks.reader_files import genome_table
-from benchmarks.scoring import count_found, cuts_between, cuts_of
+from benchmarks.segmentation.scoring import count_found, cuts_between, cuts_of
 from segfold.core import segment
 
-_PEER_PYTHON = [Path(__file__).parents[1] / ".peers/bin/python", PEERS / "python_segmenters.py"]
+_PEER_PYTHON = [Path(__file__).parents[2] / ".peers/bin/python", PEERS / "python_segmenters.py"]
 COMMANDS = {
     "DNAcopy": ["Rscript", PEERS / "cbs.R"],
     "ruptures PELT": [*_PEER_PYTHON, "pelt"],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.real_data import Probes
+from benchmarks.segmentation.real_data import Probes
 from segfold.core.arrays import Floats
 
 

@@ -10,9 +10,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import get_args
 
+from benchmarks.formats.reader_files import InputFile
+from benchmarks.formats.readers import P_VALUES, PROFILES
 from benchmarks.measure import SEGFOLD, best_seconds, print_table, run_parts, run_process
-from benchmarks.reader_files import InputFile
-from benchmarks.readers import P_VALUES, PROFILES
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.models.inputs import Source
 from segfold.core.monitor import Monitor

@@ -1,0 +1,1 @@
+"""What a user waits for: whole commands, whole requests and the page."""

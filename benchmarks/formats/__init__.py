@@ -1,0 +1,1 @@
+"""The speed of each reader and writer."""

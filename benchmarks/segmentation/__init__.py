@@ -1,0 +1,1 @@
+"""The speed and accuracy of segmentation, on simulated and real arrays."""
