@@ -11,7 +11,7 @@ from scipy.stats import ttest_ind_from_stats
 from benchmarks.measure import print_table
 from segfold.core import estimate_pi0
 from segfold.core.errors import InputError
-from segfold.core.pi0.dependence import design_effect
+from segfold.core.pi0.interval import design_effect
 from segfold.core.pi0.simulation import simulate_p_values, simulate_z_tests
 from segfold.core.pi0.truncation import refuse_truncated
 

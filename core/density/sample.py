@@ -46,7 +46,7 @@ def spread_ties(sorted_values: Floats, lower: float, upper: float) -> tuple[Floa
 
 def level_repeats(counts: Integers) -> Integers:
     """The counts of sorted distinct values, without the repeats that rounding does not explain."""
-    counts = counts // counts.min()
+    counts = counts // int(counts.min())
     if np.median(counts) == 1:
         return np.ones_like(counts)
     # Most values repeat, so the counts carry the density's shape. Only those above their neighbours' are cut.

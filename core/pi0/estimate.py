@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from segfold.core.arrays import Floats, as_numbers
 from segfold.core.errors import InputError
 from segfold.core.monitor import Monitor
-from segfold.core.pi0.dependence import design_effect
+from segfold.core.pi0.interval import design_effect
 from segfold.core.pi0.published import fit_literal, fit_storey
 from segfold.core.pi0.ranking import Ranking, rank
 from segfold.core.pi0.rates import error_rates

@@ -7,7 +7,7 @@ from scipy.stats import norm
 
 from benchmarks.thesis.pi0_guards import shuffled_t_tests
 from segfold.core import estimate_pi0
-from segfold.core.pi0.dependence import design_effect
+from segfold.core.pi0.interval import design_effect
 from segfold.core.pi0.simulation import simulate_z_tests
 
 
