@@ -15,10 +15,13 @@ _WITHOUT_RECORD = re.compile(rf"(?i)(?<![a-z0-9])(?:(?:{_OTHER_BUILDS})(?!\d)|{_
 _BARE_NUMBER = re.compile(r"(?i)(?:human|ncbi|build|[\W_])*(3[6-8])(?:\.p?\d+)?")
 _IN_HEADER = re.compile(rf"(?<![A-Za-z0-9])(hg(?:1[89]|38)|GRC[hm]3[7-9]|NCBI36|mm(?:10|39)|{_OTHER_BUILDS})(?!\d)")
 _SPECIES: dict[Species, re.Pattern[str]] = {
+    # First, since the mouse has NCBI's numbers too: UCSC's own name for mm9 is NCBI37/mm9.
+    "mouse": re.compile(r"(?i)(?:ncbi\d\d[\W_]+)?(?:mm|grcm|ncbim)[_.-]?\d|mouse|mus[\W_]"),
     "human": re.compile(r"(?i)(?:hg|grch)[_.-]?\d\d|(?:ncbi|b|build)?[_.-]?3[4-8](?!\d)|t2t|chm13|human|homo"),
-    "mouse": re.compile(r"(?i)(?:mm|grcm|ncbim)[_.-]?\d|mouse|mus[\W_]"),
     # Named as UCSC or the Genome Reference Consortium names them, such as danRer11 and GRCz11, and the sheep's.
-    "other": re.compile(r"[a-z]{3}[A-Z][a-z]{2}\d|(?i:grc[a-z]\d|ars-|oar|(?:rn|dm|ce)\d)"),
+    "other": re.compile(
+        rf"[A-Za-z][a-z]{{2}}[A-Z][a-z]{{2}}\d|(?i:grc[a-z]\d|ars-|oar|(?:rn|dm|ce)\d|{_OTHER_BUILDS})"
+    ),
 }
 # Wide enough for hg18, hg19 and hg38, and for a last bin that runs past the end of X.
 _ANY_HUMAN_PSEUDOAUTOSOMAL = {"X": ((1, 2_700_000), (154_600_000, 157_000_000))}
@@ -42,7 +45,9 @@ def resolve_build(genome: str | None) -> Build | None:
     elif name.lower() == "t2t":
         name = "CHM13"
     named = [build for build, pattern in _PATTERNS.items() if pattern.search(name)]
-    return named[0] if len(named) == 1 and not _WITHOUT_RECORD.search(name) else None
+    if len(named) != 1 or _WITHOUT_RECORD.search(name):
+        return None
+    return named[0] if _species_in(name) in (None, named[0].species) else None
 
 
 def build_key(genome: str) -> str:
@@ -64,7 +69,11 @@ def species_of(genome: str | None) -> Species | None:
     """None if the name does not tell."""
     if build := resolve_build(genome):
         return build.species
-    return next((species for species, pattern in _SPECIES.items() if pattern.match(genome or "")), None)
+    return _species_in((genome or "").strip())
+
+
+def _species_in(name: str) -> Species | None:
+    return next((species for species, pattern in _SPECIES.items() if pattern.match(name)), None)
 
 
 def is_human(genome: str | None) -> bool:

@@ -25,7 +25,7 @@ _ACCESSIONS = {
     "CP086569": "Y",
     **dict.fromkeys(("NC_012920", "NC_001807", "J01415", "NC_005089", "AY172335"), "MT"),
 }
-_SPELT_OUT = re.compile(r"(?:CHR(?:OM|OMOSOME)?[ _.-]?)?0?([0-9]+|[XY])")
+_SPELT_OUT = re.compile(r"(?:CHR(?:OM|OMOSOME)?[ _.-]?)?0?([0-9]+|XY|[XYZW]|MT?)")
 _PART_OF_SEX_CHROMOSOME = re.compile(r"(?:OM|OMOSOME)?[_.-]?([XY])(?:[PQ]|_.+)")
 _USUAL_KEY = re.compile(r"[0-9]+[LRAB]?|[IVX]+|[YZW]|MT|XY")
 _CODES = {"23": "X", "24": "Y"}

@@ -35,6 +35,11 @@ def test_a_species_is_known_without_a_record():
     assert list(map(species_of, names)) == ["human", "mouse", "other", "other", None, None]
 
 
+def test_another_species_with_a_humans_build_number_is_not_human():
+    assert {species_of(name) for name in ("NCBI37/mm9", "mouse_b38", "Mus_musculus_b37")} == {"mouse"}
+    assert {species_of(name) for name in ("CanFam3.1", "EquCab3.0", "danrer11")} == {"other"}
+
+
 @pytest.mark.parametrize("build", BUILDS, ids=lambda build: build.name)
 def test_a_builds_figures_fit_together(build):
     assert list(build.lengths) == [*map(str, range(1, {"human": 23, "mouse": 20}[build.species])), "X", "Y"]
