@@ -104,7 +104,7 @@ def test_pi0(page, server):
 
 
 def test_the_warnings_of_pi0_are_shown(page, server):
-    job = finished_job(server.http, pl.DataFrame({"pvalue": np.linspace(1e-4, 0.05, 500)}), "pi0")
+    job = finished_job(server.http, pl.DataFrame({"pvalue": np.linspace(1e-4, 0.05, 500)}), "pi0", n_tests=9000)
     warnings = server.http.get(f"/v1/jobs/{job}/result").json()["warnings"]
     assert warnings
     page.goto(f"/#/jobs/{job}")
