@@ -49,7 +49,7 @@ class ProfileReadOptions(TableOptions):
 class ValueReadOptions(TableOptions):
     column: str | None = Field(None, description="The column that holds the values. By default, found by its name.")
     plink_test: str | None = Field(
-        None, description="Which rows of a PLINK table count, by its TEST column, or `all`. By default, ADD."
+        None, description="Which rows count, by a TEST column as in PLINK and REGENIE, or `all`. By default, ADD."
     )
 
 

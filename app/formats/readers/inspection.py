@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from segfold.app.formats.readers.p_value_columns import all_p_value_columns, holds_tests, p_value_candidates
 from segfold.app.formats.readers.profile.columns import holds_loci
 from segfold.app.formats.readers.profile.read import profile_from_table
 from segfold.app.formats.readers.profile.vendors import TABLE, recognise
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.table import Table
-from segfold.app.formats.readers.values import p_value_candidates, p_values_from_table, values_from_table
+from segfold.app.formats.readers.values import p_values_from_table, values_from_table
 from segfold.app.models.input_report import Inspection, ReadProblem
 from segfold.app.models.inputs import Source
 from segfold.app.models.options import InspectOptions, Kind
@@ -54,14 +55,18 @@ def _likely_kind(table: Table, options: InspectOptions, probe_map: Source | None
     if probe_map or options.value_columns or options.chromosome_column or options.position_column:
         return "segmentation"
     if options.column:
-        return "pi0" if options.column in p_value_candidates(table) else None
-    if recognise(table).name != TABLE.name and not column_names.p_value_columns(table.keys):
+        named = [*p_value_candidates(table), *all_p_value_columns(table)]
+        return "pi0" if column_names.key(options.column) in map(table.keys.get, named) else None
+    vendor = recognise(table)
+    if options.plink_test or (holds_tests(table) and not vendor.value_columns):
+        return "pi0"
+    if vendor.name != TABLE.name:
         return "segmentation"
     has_chromosomes = bool(column_names.best_for("chromosome", table.keys)) or any(
         holds_loci(table, name) for name in table.names[:20]
     )
     has_ratios = any(map(column_names.is_log_ratio, table.keys.values()))
-    if has_chromosomes and (has_ratios or not column_names.p_value_columns(table.keys)):
+    if has_chromosomes:
         return "segmentation"
     if p_value_candidates(table) or any(map(column_names.ADJUSTED.fullmatch, table.keys.values())):
         return "pi0"

@@ -1,12 +1,11 @@
 """One column of numbers, found and read: p-values, or observations for a density."""
 
-import re
-
 import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.digests import start_digest
+from segfold.app.formats.readers.p_value_columns import METAL, Tool, find_tool, p_value_candidates
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import Complaint, encode
 from segfold.app.formats.readers.table.table import Table
@@ -15,16 +14,6 @@ from segfold.app.models.messages import listed, quoted
 from segfold.app.models.options import ValueReadOptions
 from segfold.core.arrays import Floats
 from segfold.core.errors import InputError
-
-_TOOLS = {
-    "DESeq2": {"basemean", "log2foldchange", "pvalue"},
-    "limma": {"pvalue", "adjpval"},
-    "edgeR": {"logfc", "pvalue"},
-    "PLINK 2": {"chrom", "id", "obsct"},
-    "PLINK 1": {"chr", "snp"},
-}
-
-_P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0-9]?val")
 
 
 def read_p_values(source: Source, options: ValueReadOptions) -> ValueTable:
@@ -38,18 +27,18 @@ def read_values(source: Source, options: ValueReadOptions) -> ValueTable:
 def p_values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
     table.stand_list_upright()
     column = table.find(options.column, "column") if options.column else _find_p_values(table)
-    if column_names.ADJUSTED.fullmatch(table.keys[column]):
+    tool = find_tool(table)
+    if tool and tool.column == table.keys[column]:
+        table.notes.append(f"Column {quoted(column)} holds each phenotype's p-value, allowing for its many variants.")
+    elif column_names.ADJUSTED.fullmatch(table.keys[column]):
         table.notes.append(f"Column {quoted(column)} seems to be adjusted already. π₀ and q-values need raw p-values.")
     digest = start_digest(table.content)
     rows, values = _read_column(table, column, "p_value")
     if column_names.LOG_P_VALUE.fullmatch(table.keys[column]):
-        values = _from_logarithms(table, column, values)
-    keys = set(table.keys.values())
-    tool = next((tool for tool, needed in _TOOLS.items() if needed <= keys), None)
-    if (tool and tool.startswith("PLINK")) or options.plink_test:
-        values = _of_one_test(table, rows, values, options.plink_test)
+        values = _from_logarithms(table, column, values, tool)
+    values = _of_one_test(table, rows, values, tool, options.plink_test)
     check_values(values, column, table.complaint, p_values=True)
-    return _value_table(table, rows, values, column, tool, digest())
+    return _value_table(table, rows, values, column, tool.name if tool else None, digest())
 
 
 def values_from_table(table: Table, options: ValueReadOptions) -> ValueTable:
@@ -70,22 +59,6 @@ def check_values(values: Floats, column: str, complain: Complaint, p_values: boo
         raise complain(row, column, f"{values[row]} is not a p-value, which lies between 0 and 1", None)
     if np.isinf(lowest) or np.isinf(highest):
         raise complain(int(np.argmax(np.isinf(values))), column, "the value is infinite", None)
-
-
-def p_value_candidates(table: Table) -> list[str]:
-    """Columns that are plainly named as raw p-values or, failing that, have `p` as a part of their name."""
-    named = column_names.p_value_columns(table.keys)
-    return (
-        [name for name in named if column_names.P_VALUE.fullmatch(table.keys[name])]
-        or named
-        or [
-            name
-            for name in table.names
-            if _P_AS_A_WORD.search(name)
-            and not column_names.ADJUSTED.fullmatch(table.keys[name])
-            and table.looks_numeric(name) is not False
-        ]
-    )
 
 
 def _find_p_values(table: Table) -> str:
@@ -139,9 +112,12 @@ def _read_column(table: Table, column: str, default_name: str) -> tuple[pl.DataF
     return rows, values
 
 
-def _from_logarithms(table: Table, column: str, logarithms: Floats) -> Floats:
-    """PLINK 2 and REGENIE call -log10(p) `LOG10_P`. Negative values are plain logarithms, whose base must be named."""
-    if np.fmin.reduce(logarithms) < 0 and (np.fmax.reduce(logarithms) > 0 or "10" not in column):
+def _from_logarithms(table: Table, column: str, logarithms: Floats, tool: Tool | None) -> Floats:
+    """PLINK 2 and REGENIE call -log10(p) `LOG10_P`. Negative values are plain logarithms, whose base must be named.
+
+    METAL's `log(P)` is to base 10.
+    """
+    if np.fmin.reduce(logarithms) < 0 and (np.fmax.reduce(logarithms) > 0 or not ("10" in column or tool is METAL)):
         raise InputError(
             f"Column {quoted(column)} does not hold -log10 of p-values. Give the p-values.", field="column"
         )
@@ -149,11 +125,13 @@ def _from_logarithms(table: Table, column: str, logarithms: Floats) -> Floats:
     return np.power(10.0, -np.abs(logarithms))
 
 
-def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, wanted: str | None) -> Floats:
-    """PLINK also writes a row for each covariate of each variant. Those are no tests of a variant."""
+def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, tool: Tool | None, wanted: str | None) -> Floats:
+    """PLINK and REGENIE also write rows for covariates and interactions. Those are no tests of a variant."""
     if not (columns := table.with_key("test")):
         if wanted:
             raise InputError("`plink_test` needs a table with a TEST column.", field="plink_test")
+        return values
+    if not (wanted or tool or _names_kinds_of_test(table, rows[columns[0]])):
         return values
     distinct, codes = encode(rows[columns[0]], limits.MAX_COLUMNS, "tests in the TEST column")
     tests = [test.strip().upper() for test in distinct]
@@ -168,6 +146,13 @@ def _of_one_test(table: Table, rows: pl.DataFrame, values: Floats, wanted: str |
     others = np.array([test != wanted for test in tests])[codes]
     table.dropped[f"TEST is not {wanted}"] = int(np.count_nonzero(others))
     return np.where(others, np.nan, values)
+
+
+def _names_kinds_of_test(table: Table, cells: pl.Series) -> bool:
+    """A column called `test` may instead hold a statistic, or each test's own name."""
+    if table.looks_numeric(cells.name):
+        return False
+    return 2 * cells.n_unique() <= len(cells) or "ADD" in map(str.upper, table.first_cells(cells.name))
 
 
 def _value_table(

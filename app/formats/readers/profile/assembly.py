@@ -67,7 +67,7 @@ def assemble(
 
     scale = options.scale or find_scale(probes, keys, vendor, report)
     report.scale = scale
-    probes = replace(probes, values=to_log2(probes.values, scale, options.invert, report.notes))
+    probes = replace(probes, values=to_log2(probes.values, scale, options.invert, scale == vendor.scale, report.notes))
     probes = _without_empty_samples(probes, report).map_matrices(np.ascontiguousarray)
     places = _with_only_chromosomes(probes.places, in_file)
     profile = Profile(

@@ -13,22 +13,27 @@ import numpy as np
 import polars as pl
 
 from segfold.app.formats.readers import limits
+from segfold.app.formats.readers.p_value_columns import holds_tests
 from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, MISSING, holds_numbers
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.messages import listed, quoted, tidy_name
 from segfold.app.models.options import ProfileReadOptions
-from segfold.core.arrays import Floats
+from segfold.core.arrays import Flags, Floats
 from segfold.core.errors import InputError
 
 _SUFFIXES = re.compile(
-    r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp))+$"
+    r"(?i)(?:\.(?:txt|[tc]sv|tab|xls[xmb]?|ods|parquet|pq|gz|bgz|bz2|zip|cn[rn]?|igv|bed|bedgraph|bg|denoisedCR|c[ny]chp|oschp"
+    r"|correctedDepth|seqz|wig|gff3?|vcf))+$"
 )
 _NEGATIVE_FRACTION = re.compile(r"[-−]\d*[.,]\d*[1-9]")
 _LOCUS = re.compile(r"[\w.]+:\d[\d,]*(?:-\d[\d,]*)?")
 _PROBE_COUNTS = ("nummark", "numprobes", "nprobes", "probes", "nummarkers", "numpointscopyratio", "markers")
 _SEGMENT_MEANS = ("segmean", "segmentmean", "meanlog2copyratio", "segmedian", "segmentmedian")
+_PROBES_TO_COMPARE = 500
+_MOST_COMPARED = 500
+_LARGEST_Z = 15
 _COORDINATE_ROLES = ("chromosome", "start", "end", "position", "locus")
 
 
@@ -69,7 +74,7 @@ class ColumnPlan:
 
 def plan_columns(table: Table, vendor: VendorFormat, options: ProfileReadOptions, has_map: bool) -> ColumnPlan:
     if not options.value_columns:
-        _refuse_other_kinds(table)
+        _refuse_other_kinds(table, vendor)
     coordinates = None if has_map else find_coordinates(table, vendor, options)
     if not (coordinates or has_map):
         raise _no_coordinates(table)
@@ -85,8 +90,12 @@ def plan_columns(table: Table, vendor: VendorFormat, options: ProfileReadOptions
     )
 
 
-def _refuse_other_kinds(table: Table) -> None:
+def _refuse_other_kinds(table: Table, vendor: VendorFormat) -> None:
     """Segments and association results have coordinates and numbers too."""
+    if vendor.refusal:
+        raise InputError(vendor.refusal)
+    if vendor.value_columns:
+        return
     counts, means = table.with_key(*_PROBE_COUNTS), table.with_key(*_SEGMENT_MEANS)
     has_ratios = bool(column_names.best_for("value", table.keys))
     has_ends = bool(column_names.best_for("end", table.keys))
@@ -95,13 +104,9 @@ def _refuse_other_kinds(table: Table) -> None:
             f"The file is already segmented: it has {listed(counts + means)}. "
             "Give the probe-level or bin-level values that the segments were made from."
         )
-    if (
-        not has_ratios
-        and (p_values := column_names.p_value_columns(table.keys))
-        and not any(map(column_names.sample_in, table.labels))
-    ):
+    if statistics := holds_tests(table):
         raise InputError(
-            f"The file holds p-values ({listed(p_values)}) and no log-ratios: it suits pi0. "
+            f"The file holds the results of tests ({listed(statistics)}) and no log-ratios: p-values suit pi0. "
             "If it is a profile, name its samples with `value_columns`.",
             field="value_columns",
         )
@@ -206,9 +211,11 @@ def _find_value_columns(
     if options.value_columns:
         wanted = _split_names(options.value_columns, set(table.names))
         return list(dict.fromkeys(table.find(name, "value_columns") for name in wanted)), False
-    if "value" in vendor.roles:
-        return [vendor.roles["value"]], False
+    if vendor.value_columns:
+        return list(vendor.value_columns), False
     free = {name: key for name, key in table.keys.items() if name not in taken}
+    if vendor.samples:
+        return _one_column_for_each_sample(table, vendor, free), False
     if vendor.all_are_samples:
         return [name for name, key in free.items() if not key.endswith("call") and not _holds_words(table, name)], False
     ratios = column_names.best_for("value", free)
@@ -236,6 +243,16 @@ def _find_value_columns(
     return [name for name in rest if not _is_annotation(table, name)], True
 
 
+def _one_column_for_each_sample(table: Table, vendor: VendorFormat, free: dict[str, str]) -> list[str]:
+    free = {name: key for name, key in free.items() if name in vendor.samples}
+    columns = column_names.best_for("value", free) or [
+        name for name in free if table.looks_numeric(name) is not False and not _is_annotation(table, name)
+    ]
+    if len({vendor.samples[name] for name in columns}) < len(columns):
+        raise ambiguous_values(columns)
+    return columns
+
+
 def _split_names(wanted: list[str], known: Collection[str]) -> list[str]:
     """A list option may come as one text with commas."""
     names = (part.strip() for name in wanted for part in ([name] if name in known else name.split(",")))
@@ -243,7 +260,7 @@ def _split_names(wanted: list[str], known: Collection[str]) -> list[str]:
 
 
 def _is_annotation(table: Table, name: str) -> bool:
-    return column_names.is_annotation(name, _has_negative_fractions(table, name))
+    return column_names.is_annotation(table.label_of(name), _has_negative_fractions(table, name))
 
 
 def _has_negative_fractions(table: Table, name: str) -> bool:
@@ -284,17 +301,33 @@ def measured_rows(values: Floats) -> list[int]:
     # A reference against itself is a constant 0, 1 or 2. An empty sample is reported later.
     constant = ((lowest == highest) & np.isin(lowest, (0, 1, 2))) | np.isnan(lowest)
     frequencies = (lowest >= 0) & (lowest < 0.1) & (highest > 0.9) & (highest <= 1) & (lowest < 0).any()
-    measured = (fractional | constant | ~fractional.any()) & ~frequencies
+    measured = (fractional | constant | ~fractional.any()) & ~frequencies & ~_are_z_scores(values)
     return list(map(int, np.flatnonzero(measured)))
 
 
+def _are_z_scores(values: Floats) -> Flags:
+    """A failed array is as wide as z-scores are, but only they repeat a narrower column's noise."""
+    some = values[:, :: 1 + values.shape[1] // _PROBES_TO_COMPARE]
+    steps = np.diff(np.where(np.abs(some) < _LARGEST_Z, some, np.nan))
+    steps[np.isnan(steps)] = 0
+    sizes = np.linalg.norm(steps, axis=1)
+    are_scores = np.zeros(len(values), dtype=np.bool_)
+    # Steps between standard normal numbers have a mean square of 2.
+    for row in np.flatnonzero(sizes**2 > steps.shape[1])[:_MOST_COMPARED]:
+        are_scores[row] = ((np.abs(steps @ steps[row]) > 0.95 * sizes * sizes[row]) & (2 * sizes < sizes[row])).any()
+    return are_scores
+
+
 def name_samples(table: Table, vendor: VendorFormat, columns: list[str]) -> list[str]:
-    """A lone column called `log2` names no sample, so the header or the file does."""
-    first = {columns[0]: table.keys[columns[0]]}
-    if len(columns) == 1 and (not table.has_header or column_names.best_for("value", first)):
+    """A lone column called `log2` or `Signal` names no sample, so the header or the file does."""
+    if (
+        len(columns) == 1
+        and columns[0] not in vendor.samples
+        and (not table.has_header or column_names.names_only_a_measure(columns[0]))
+    ):
         stem = _SUFFIXES.sub("", PureWindowsPath(table.filename or "").name)
         return [tidy_name(vendor.sample or stem)[: limits.MAX_NAME_LENGTH] or "sample"]
-    names = [tidy_name(column_names.sample_in(column) or column) for column in columns]
+    names = [tidy_name(vendor.samples.get(column) or column_names.sample_in(column) or column) for column in columns]
     return names if all(names) and len(set(names)) == len(names) else columns
 
 

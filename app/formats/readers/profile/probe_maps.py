@@ -54,16 +54,18 @@ def _map_probes(
             "Name them with `chromosome_column` and `position_column`."
         )
     roles = columns.by_role()
-    named = [vendor.roles["probe"]] if "probe" in vendor.roles else column_names.all_for(["probe"], table.keys)
+    named = [fixed] if (fixed := vendor.roles.get("probe")) else column_names.all_for(["probe"], table.keys)
     candidates = list(dict.fromkeys([*named, table.names[0]]))
     frame = table.read([*roles.values(), *candidates])
     key = _best_key(names, frame, [name for name in candidates if name not in roles.values()] or candidates)
     places = read_coordinates(table, frame, columns, vendor, options, key)
     rows, conflicting = _join(names, _stripped(frame[key]), places)
-    if (rows < 0).all():
+    # What is left after a wrong map would pass for the whole array.
+    if 2 * (n_matched := int(np.count_nonzero(rows >= 0))) < len(names) - names.null_count() or not n_matched:
         raise InputError(
-            f"No probe name matches the file's. The file has {listed(names.drop_nulls().head(3))}, "
-            f"and the map has {listed(frame[key].drop_nulls().head(3))}."
+            f"Only {n_matched:,} of the file's {len(names):,} probe names match, so the map may be another array's. "
+            f"It lacks {listed(names.filter(pl.Series(rows < 0)).drop_nulls().head(3))}, "
+            f"and has {listed(frame[key].drop_nulls().head(3))}. To use part of an array, remove the file's other rows."
         )
     unusable = {"not in the probe map": rows < 0, "several places in the probe map": conflicting}
     report.columns |= {f"probe map {role}": name for role, name in {"probe": key, **roles}.items()}

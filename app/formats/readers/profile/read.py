@@ -42,7 +42,7 @@ def read_profile(source: Source, options: ProfileReadOptions, probe_map: Source 
 def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Source | None) -> Profile:
     vendor = recognise(table)
     plan = plan_columns(table, vendor, options, probe_map is not None)
-    frame = table.read(plan.columns, plan.with_roles("position", "end"), plan.value_columns, plan.with_roles("weight"))
+    frame = _read_columns(table, plan, vendor)
     columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
     # What follows leaves a core free.
     digest = start_digest(table.content)
@@ -75,6 +75,20 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
     return profile
 
 
+def _read_columns(table: Table, plan: ColumnPlan, vendor: VendorFormat) -> pl.DataFrame:
+    positions = plan.with_roles("position", "end")
+    if vendor.subfield is None or not (formats := table.with_key("format")):
+        return table.read(plan.columns, positions, plan.value_columns, plan.with_roles("weight"))
+    frame = table.read([*plan.columns, formats[0]], positions)
+    limits.check_limit(frame.height * len(plan.value_columns), limits.MAX_VALUES, "values")
+    # Each row of a VCF lists its own keys, and a sample's cell may end before the last of them.
+    distinct, codes = encode(frame[formats[0]], limits.MAX_COLUMNS, "kinds of FORMAT")
+    listed_keys = [keys.split(":") for keys in distinct]
+    places = [keys.index(vendor.subfield) if vendor.subfield in keys else None for keys in listed_keys]
+    place = pl.lit(pl.Series(places, dtype=pl.Int32).gather(codes))
+    return frame.with_columns(pl.col(plan.value_columns).str.split(":").list.get(place, null_on_oob=True))
+
+
 def _start_report(table: Table, vendor: VendorFormat, plan: ColumnPlan, n_rows: int, columns: list[str]) -> InputReport:
     is_long = "sample" in plan.roles
     if is_long and len(columns) > 1:
@@ -82,6 +96,8 @@ def _start_report(table: Table, vendor: VendorFormat, plan: ColumnPlan, n_rows: 
     shape = "long table" if is_long else "wide table"
     roles = plan.roles | ({"value": columns[0]} if len(columns) == 1 else {})
     report = table.report(shape if vendor.name == TABLE.name else vendor.name, n_rows, roles)
+    if vendor.note:
+        report.notes.append(vendor.note)
     report.value_columns, report.samples = columns, name_samples(table, vendor, columns)
     return report
 

@@ -1,5 +1,6 @@
 """What each vendor and tool means by its columns. A format is known by content, so any container will do."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,13 +14,16 @@ from segfold.core.genome.build_names import build_key, build_of_length, builds_n
 
 _SPEAKS_OF_BUILD = re.compile(r"genom|build|assembly|reference|db=|as:")
 _LOG_R_RATIO = re.compile(r"(?i)log[ ._]?r[ ._]?ratio|(?<![a-z0-9])lrr(?![a-z0-9])")
-# A SAM header may not name its build, but it gives the length of chromosome 1.
-_FIRST_LENGTH = re.compile(r"@SQ\W+SN:(?:chr)?1\W+LN:(\d{1,12})")
+# A SAM or VCF header may not name its build, but it gives the length of chromosome 1.
+_FIRST_LENGTH = re.compile(r"(?:@SQ\W+SN:|##contig=<ID=)(?:chr)?1\W+(?:LN:|length=)(\d{1,12})")
 
 
 @dataclass(frozen=True)
 class VendorFormat:
-    """`roles` fixes columns by place. `controls` and `flags` are columns that hold 0 on the rows to use.
+    """`roles` fixes columns by place, with None for a role that the format lacks, and so does `value_columns`.
+
+    `controls` and `flags` are columns that hold 0 on the rows to use. `samples` names each value column's sample.
+    `subfield` is the key under which a VCF's cells hold the value. `refusal` says why the format is no profile.
 
     `unplaced` are the chromosomes under which an array lists probes that have no place, as it does at position 0.
     `reference_sex` and `compression` are what the platform fixes, as `InputReport` describes them.
@@ -29,7 +33,12 @@ class VendorFormat:
     scale: Scale | None = None
     zero_based: bool | None = False
     value_label: str | None = None
-    roles: Mapping[str, str] = field(default_factory=dict)
+    roles: Mapping[str, str | None] = field(default_factory=dict)
+    value_columns: tuple[str, ...] = ()
+    samples: Mapping[str, str] = field(default_factory=dict)
+    subfield: str | None = None
+    refusal: str | None = None
+    note: str | None = None
     controls: tuple[str, ...] = ()
     flags: Mapping[str, list[str]] = field(default_factory=dict)
     scales_named: tuple[Scale, ...] = ()
@@ -124,17 +133,92 @@ def _illumina(table: Table, _suffixes: list[str]) -> VendorFormat | None:
 
 
 def _gatk(table: Table, _suffixes: list[str]) -> VendorFormat | None:
-    if not _has(table, "contig", "start", "end", "log2copyratio"):
+    if not _has(table, "contig", "start", "end"):
         return None
-    return VendorFormat("GATK copy ratios", "log2", sample=_in_header(table, r'^"?@RG.*\bSM:([^\t\n,;"]+)'))
+    sample = _in_header(table, r'^"?@RG.*\bSM:([^\t\n,;"]+)')
+    if _has(table, "log2copyratio"):
+        return VendorFormat("GATK copy ratios", "log2", sample=sample)
+    # Whatever the heading says, 2 is neutral.
+    return VendorFormat("GATK gCNV", "copy_number", sample=sample) if _has(table, "linearcopyratio") else None
 
 
 def _cnvkit(table: Table, suffixes: list[str]) -> VendorFormat | None:
-    if _has(table, "chromosome", "start", "end", "log2") and (
-        _has(table, "gene") or _has(table, "depth", "weight") or "cnr" in suffixes
-    ):
+    if not _has(table, "chromosome", "start", "end", "log2"):
+        return None
+    if not _has(table, "weight") and ("cnn" in suffixes or _has(table, "gene", "spread") or _is_log_of_depth(table)):
+        refusal = (
+            "This is a CNVkit coverage or reference file: its `log2` is of depth, not of a ratio. "
+            "Give the .cnr file that `cnvkit.py fix` makes from the two."
+        )
+        return VendorFormat("CNVkit .cnn", "log2", zero_based=True, refusal=refusal)
+    if _has(table, "gene") or _has(table, "depth", "weight") or "cnr" in suffixes:
         return VendorFormat("CNVkit .cnr", "log2", zero_based=True)
     return None
+
+
+def _is_log_of_depth(table: Table) -> bool:
+    if not _has(table, "depth"):
+        return False
+    depths, logarithms = (table.first_numbers(table.with_key(key)[0]) for key in ("depth", "log2"))
+    errors = [abs(math.log2(depth) - log) for depth, log in zip(depths, logarithms, strict=False) if depth > 0]
+    return bool(errors) and max(errors) < 0.01
+
+
+def _hmmcopy(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    if not (_has(table, "copy") and table.with_key("corgc", "cormap")):
+        return None
+    # Its single-cell pipeline writes copy numbers under the same heading, beside `state`.
+    scale: Scale | None = None if _has(table, "state") else "log2"
+    return VendorFormat("HMMcopy", scale, value_columns=tuple(table.with_key("copy")[:1]))
+
+
+def _sequenza(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    if not _has(table, "depthnormal", "depthtumor", "depthratio"):
+        return None
+    note = "Sequenza's depth ratio is corrected neither for GC content nor for the sizes of the two libraries."
+    return VendorFormat("Sequenza", "ratio", value_columns=tuple(table.with_key("depthratio")[:1]), note=note)
+
+
+def _vcf(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    if not _starts_with(table, "chrom", "pos", "id", "ref", "alt", "qual", "filter", "info"):
+        return None
+    names = table.names
+    roles = dict.fromkeys(("end", "sample", "weight")) | {
+        "chromosome": names[0],
+        "position": names[1],
+        "probe": names[2],
+    }
+    vendor = VendorFormat("VCF", "log2", roles=roles, value_columns=tuple(names[9:]), subfield="LRR", unplaced=("0",))
+    if all(re.search(r"\b(?:SVTYPE|SVLEN|END)=", cell) for cell in table.first_cells(names[7])):
+        return replace(vendor, refusal="The VCF holds calls. Give the probe-level values that they were made from.")
+    if len(names) < 10 or not any("LRR" in cell.split(":") for cell in table.first_cells(names[8])):
+        return replace(vendor, refusal="The VCF has no LRR in its FORMAT column, so it holds no log R ratios.")
+    return _as_log_r_ratio(vendor)
+
+
+def _gff(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    """The third column names a track, and a file may hold several."""
+    names = table.names
+    if table.has_header or len(names) not in (8, 9) or not set(table.first_cells(names[6])) <= set("+-.?"):
+        return None
+    if not (_are_whole(table.first_cells(names[3])) and _are_whole(table.first_cells(names[4]))):
+        return None
+    roles = {"chromosome": names[0], "sample": names[2], "position": names[3], "end": names[4]}
+    vendor = VendorFormat("NimbleGen GFF", roles=roles, value_columns=(names[5],))
+    if "nimble" in (table.preamble + table.first_cells(names[1])[0]).lower():
+        return vendor
+    refusal = f"This GFF file is not NimbleGen's. If its scores are ratios, set `value_columns={names[5]}`."
+    return replace(vendor, name="GFF", refusal=refusal)
+
+
+def _mage_tab(table: Table, _suffixes: list[str]) -> VendorFormat | None:
+    """A data matrix has two headers: the samples, and below them what each column measures."""
+    line = _in_header(table, r'(?i)^"?(?:Hybridization|Assay|Scan|Normalization|Sample) REF\b.*')
+    if not line:
+        return None
+    return VendorFormat(
+        "MAGE-TAB", samples={name: cell for name, cell in list(table.cells_in(line).items())[1:] if cell}
+    )
 
 
 def _qdnaseq(table: Table, _suffixes: list[str]) -> VendorFormat | None:
@@ -168,17 +252,16 @@ def _bed(table: Table, suffixes: list[str]) -> VendorFormat | None:
         return None
     roles = {"chromosome": names[0], "position": names[1]}
     if len(names) == 3 and not _are_whole(table.first_cells(names[2])):
-        return replace(TABLE, roles={**roles, "value": names[2]})
+        return replace(TABLE, roles=roles, value_columns=(names[2],))
     if len(names) == 3 or not _are_whole(table.first_cells(names[2])):
         return None
     roles["end"] = names[2]
     sample = _in_header(table, r'^"?track\b.*?\bname=(?:"+([^"\n]+)"|([^\s",;]+))')
     if table.looks_numeric(names[3]) is not False and (len(names) == 4 or not _are_whole(table.first_cells(names[3]))):
-        values = {"value": names[3]} if len(names) == 4 else {}
-        return VendorFormat("bedGraph", zero_based=True, roles=roles | values, sample=sample)
-    return VendorFormat(
-        "BED", zero_based=True, roles=roles | dict(zip(("probe", "value"), names[3:], strict=False)), sample=sample
-    )
+        name, values = "WIG" if table.container.endswith("WIG") else "bedGraph", (names[3],) if len(names) == 4 else ()
+        return VendorFormat(name, zero_based=True, roles=roles, value_columns=values, sample=sample)
+    roles["probe"] = names[3]
+    return VendorFormat("BED", zero_based=True, roles=roles, value_columns=tuple(names[4:5]), sample=sample)
 
 
 def _are_whole(cells: list[str]) -> bool:
@@ -213,11 +296,16 @@ def _scales_in(prose: str) -> tuple[Scale, ...]:
 
 
 _VENDOR_FORMATS: list[Callable[[Table, list[str]], VendorFormat | None]] = [
+    _vcf,
+    _mage_tab,
     _agilent,
     _affymetrix,
     _illumina,
     _gatk,
     _cnvkit,
+    _hmmcopy,
+    _sequenza,
+    _gff,
     _qdnaseq,
     _igv,
     _geo,

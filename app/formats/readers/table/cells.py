@@ -13,7 +13,7 @@ from segfold.app.models.messages import quoted
 from segfold.core.arrays import Floats, Integers
 from segfold.core.errors import InputError
 
-_SPREADSHEET_ERRORS = "#n/a #num! #div/0! #value! #ref! #null! #name? #nv"
+_SPREADSHEET_ERRORS = "#n/a #na #num! #div/0! #value! #ref! #null! #name? #nv"
 MISSING = frozenset(
     f"na n/a n.a. nan -nan null none nd <na> missing . - -- --- – — ? {_SPREADSHEET_ERRORS}".split()
 ) | {""}

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 _BUILD = r"(?:hg\d\d|grch\d\d|b3\d|mm\d\d?)?"
 _UNIT = rf"{_BUILD}(?:in)?(?:bp|kbp?|mbp?)?{_BUILD}"
 _OF = r"(?:chr|chrom|chromosome|chromosomal|genomic|genome|physical|probe|bin|window|map|range|loc|pos|bp|kb|mb|snp)?"
+RATIO = "(?:copy|cn|depth|linear|linearcopy|normali[sz]ed)?ratios?"
+COPY_NUMBER = "(?:total|raw)?(?:copynumber|cn)"
+_MIDDLE = "(?:midpoint|mid|middle|center|centre)"
 
 # For each role, patterns from the most to the least telling.
 _ROLES = {
@@ -17,14 +20,15 @@ _ROLES = {
     "end": [rf"{_BUILD}{_OF}(?:end|stop)(?:pos|position|loc)?{_UNIT}", "to"],
     "position": [
         rf"{_BUILD}{_OF}(?:position|pos|posn|maploc|mapinfo|coordinate|coord)s?(?:base)?{_UNIT}",
-        rf"{_OF}(?:location|loc|midpoint|mid|center|centre){_UNIT}|bp|basepairs?(?:location|position)?|kb|mb",
+        rf"{_OF}(?:location|loc|{_MIDDLE}(?:pos|position)?|(?:pos|position){_MIDDLE}){_UNIT}"
+        "|bp|basepairs?(?:location|position)?|kb|mb",
     ],
     "locus": [
         "chromosomallocation|systematicname",
         "(?:genomic|chr|chromosome)?(?:locus|location|region|coordinates?|interval|position|pos)",
     ],
     "probe": [
-        "(?:probe|probeset|snp|marker|clone|bacclone|reporter)s?(?:name|id)?|idref|compositeelementref",
+        "(?:probe|probeset|snp|marker|clone|bacclone|reporter)s?(?:name|id)?|idref|compositeelementref|reporterref",
         "name|feature|rsid|rs",
         "id|spot|spotid|bac|bin|binid|target|featureid|ilmnid",
     ],
@@ -32,26 +36,27 @@ _ROLES = {
     "weight": ["(?:probe|bin)?weights?"],
     "value": [
         "(?:denoised)?log2(?:copy|cn|r)?(?:ratios?)?|logrratios?|lrr|logr|l2r",
-        "log(?:10|e)?(?:copy)?ratios?|log10|lnratio|(?:norm|normali[sz]ed|adjusted|corrected)log2?(?:ratio|r)?|cnlr|ratiocorrected",
+        "log(?:10|e)?(?:copy)?ratios?|log10|lnratio|(?:norm|normali[sz]ed|adjusted|corrected)log2?(?:ratio|r)?|cnlr|ratiocorrected"
+        "|log2tnratio(?:corrected)?",
         "values?|datavalue|log2(?:fc|foldchange)",
-        "(?:copy|cn|linear|linearcopy|normali[sz]ed)?ratios?",
-        "(?:total|raw)?(?:copynumber|cn)",
+        RATIO,
+        COPY_NUMBER,
     ],
 }
 _ROLE_PATTERNS = {role: [re.compile(pattern) for pattern in patterns] for role, patterns in _ROLES.items()}
 
 # Numbers that come beside samples and are none themselves. The first kind can be negative, as samples can.
 _SIGNED_ANNOTATION = re.compile(
-    r"residual|fitted|(?:seg|segment)(?:mean|median)"
+    r"fitted|(?:seg|segment)(?:mean|median)|zscore.*|.*(?:zscores?|zstat|zvalue|tstat|residuals?|smoothed|segmented)"
     r"|.*(?:alleledifference|allelicdifference|allelepeaks\d?|smoothsignal|weightedlog2ratio)"
 )
 _ANNOTATION = re.compile(
     r"gc(?:content|percent|pct|frac|fraction|score)?|(?:percent|pct)gc|map|mappability|blacklist|bases|use|rmask|spread"
     r"|(?:row|col|column|block|feature|probe)(?:num|number|no|index)?|index(?:level\d)?|idx|unnamed\d+|order|address"
     r"|(?:bin|probe)?(?:length|len|width|size)|strand|arm|(?:cyto)?band|gene(?:id|name|symbol)?s?|entrez(?:gene)?(?:id)?"
-    r"|cm|[pq](?:val|value)|fdr|sd|se|stdev|stderr|variance|quality|qual|qc|pfb|theta|nprobes|intensityonly"
+    r"|cm|[pq](?:val|value)|fdr|sd|se|stdev|stderr|variance|quality|qual|qc|pfb|theta|nprobes|intensityonly|normid"
     r"|(?:abs|absolute|cum|cumulative)(?:pos|position)|(?:seg|segment)id|loh|cnstate|state"
-    r"|.*(?:baf|freq|frequency|allelefraction|gtype|genotype|depth|coverage|reads|counts?|flags?|calls?|error)"
+    r"|.*(?:baf|freq|frequency|allelefraction|gtype|genotype|depth|coverage|reads|counts?|flags?|calls?|error|scores?|mappability)"
 )
 _ANNOTATION_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:[bvm]?af|gc|flag)(?:$|[^a-z0-9])")
 # PennCNV and GenomeStudio write `S1.Log R Ratio`, ChAS `Log2Ratio (S1.cychp)`, and scripts `S1_log2` or `log2_S1`.
@@ -60,6 +65,11 @@ _SAMPLE_AND_MEASURE = re.compile(
     rf"(?i)(.*?[^ ._:-])[ ._:-]+\(?{_MEASURE}\)?|{_MEASURE}[ ._:-]*\((.+)\)|{_MEASURE}[ ._:-]+(.+)"
 )
 _DERIVED = re.compile(r"(?i)weighted|smooth(?:ed)?|seg(?:ment|mented)?|fitted|mean|median|error|sd|se|p[ ._]?value")
+# A heading made only of these words says what was measured. It would be the same in every patient's file.
+_ONLY_MEASURE = re.compile(
+    r"(?:normali[sz]ed|corrected|denoised|adjusted|reference|smoothed|lowess|loess|signal|number|sample|normal|linear"
+    r"|tumou?r|ratios?|values?|scores?|depth|final|copy|test|data|norm|mean|log(?:10|2)?|raw|ref|adj|cor|cy[35]|tn|gc|cn)++"
+)
 
 P_VALUE = re.compile(
     r"(?:raw|unadj|unadjusted|uncorrected|nominal|nom)?p(?:vals?|values?)?(?:raw|unadj|unadjusted|nominal)?|unadj|pr(?:t|z|f|chi|chisq)"
@@ -108,6 +118,11 @@ def sample_in(name: str) -> str | None:
         return None
     sample = match[match.lastindex or 0]
     return None if _DERIVED.fullmatch(sample) else sample
+
+
+def names_only_a_measure(name: str) -> bool:
+    name_key = key(name)
+    return bool(best_for("value", {name: name_key}) or _ONLY_MEASURE.fullmatch(key(sample_in(name) or name)))
 
 
 def p_value_columns(keys: dict[str, str]) -> list[str]:

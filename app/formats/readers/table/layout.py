@@ -10,11 +10,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.table.cells import holds_numbers, is_missing, is_number
-from segfold.app.formats.readers.table.column_names import is_usual_name
+from segfold.app.formats.readers.table.column_names import best_for, is_usual_name, key
 from segfold.app.models.options import TableOptions
 from segfold.core.errors import InputError
 
@@ -24,7 +25,10 @@ _WINDOW_LINES = 60
 _WINDOW_BYTES = 300_000
 _FEWEST_LINES = 12
 _MOST_WRAPPED_LINES = 20
-_COMMENT = re.compile(r'"?(?:#(?![A-Z/0]+[!?]|N/A)|@[A-Z]{2}\b|![A-Za-z]|\^[A-Z]|```|sep=.\s*$|track\s+\w+=|browser\s)')
+_COMMENT = re.compile(
+    r'"?(?:#(?![A-Z/0]+[!?]|N/?A\b)|@[A-Z]{2}\b|![A-Za-z]|\^[A-Z]|```|sep=.\s*$|track\s+\w+=|browser\s)'
+)
+_MARKED_NAME = re.compile(r'"?[#@!^][^\s#]')
 # Illumina and GEO announce their table on the line before it. Agilent and Affymetrix put smaller tables first.
 _TABLE_FOLLOWS = re.compile(r'(?i)"?(?:\[Data\]|\[Assay\]|!\w+_table_begin)[\s",;]*$')
 _VENDOR_HEADER = re.compile(r'"?(?:FEATURES"?[\t,;]|ProbeSetName"?[\t,;].*Log2Ratio)')
@@ -43,7 +47,11 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class TableLayout:
-    """`header` is None if the table has none. `rows` are its first few, and `start` the line of the very first."""
+    """`header` is None if the table has none. `rows` are its first few, and `start` the line of the very first.
+
+    If the rows start with names, one that starts with `#` may be data. `n_comments` are those between the header
+    and `start`. `is_exact` says that every line after the header is a row.
+    """
 
     separator: str
     preamble: list[str]
@@ -52,6 +60,22 @@ class TableLayout:
     rows: list[list[str]]
     start: Line
     width: int
+    starts_with_names: bool = False
+    n_comments: int = 0
+    is_exact: bool = False
+
+    def is_row(self, line: str) -> bool:
+        """Whether a line that starts as a comment does is one of the rows."""
+        return self.starts_with_names and _is_marked_row(line, self.separator, self.width)
+
+
+def exact_layout(text: bytes) -> TableLayout:
+    """For a table that came with its schema, so that nothing is guessed."""
+    lines = list(islice(_lines(text), _WINDOW_LINES))
+    if len(lines) < 2:
+        raise InputError("The file has no rows of data.")
+    header, *rows = (split_cells(line.text, "\t") for line in lines)
+    return TableLayout("\t", [], header, 1, rows, lines[1], len(header), is_exact=True)
 
 
 def find_layout(text: bytes, options: TableOptions, separator: str | None) -> TableLayout:
@@ -61,16 +85,24 @@ def find_layout(text: bytes, options: TableOptions, separator: str | None) -> Ta
             "The file has no rows of data." if any(line.text.strip() for line in above) else "The file is empty."
         )
     separator = separator or _find_separator([line.text for line in window])
-    rows = [_split_cells(line.text, separator) for line in window]
+    rows = [split_cells(line.text, separator) for line in window]
     limits.check_limit(max(map(len, rows)), limits.MAX_COLUMNS, "columns")
     if options.header_line is None:
         header_line, header = _find_header(above, window, rows, separator)
     else:
         header_line, header = options.header_line, rows[0] if options.header_line else None
-    first = sum(line.number <= header_line for line in window)
-    if first == len(rows):
+    lines = [line for line in window if line.number > header_line]
+    if not lines:
         raise InputError("The file has a header and no rows of data.")
-    rows, start = rows[first:], window[first]
+    plain = [line for line in lines if not _COMMENT.match(line.text)]
+    starts_with_names = _starts_with_names(header, [split_cells(line.text, separator) for line in plain])
+    before = [line for line in above if header_line < line.number < lines[0].number and line.text.strip('\t ,;"')]
+    if starts_with_names:
+        lines = _marked_rows_above(before, lines[0], separator, bool(header)) + lines
+    else:
+        before, lines = before + lines, plain or lines
+    rows, start = [split_cells(line.text, separator) for line in lines], lines[0]
+    n_comments = sum(line.number < start.number for line in before) if header else 0
     preamble = [
         line.text
         for line in sorted(above + window)
@@ -82,7 +114,35 @@ def find_layout(text: bytes, options: TableOptions, separator: str | None) -> Ta
     # A separator at the end of every line makes no column.
     while width > 1 and not any(row[width - 1 : width] not in ([], [""]) for row in [header or [], *rows]):
         width -= 1
-    return TableLayout(separator, preamble, header and header[:width], header_line if header else 0, rows, start, width)
+    header, header_line = header and header[:width], header_line if header else 0
+    return TableLayout(separator, preamble, header, header_line, rows, start, width, starts_with_names, n_comments)
+
+
+def _starts_with_names(header: list[str] | None, rows: list[list[str]]) -> bool:
+    """A name may start with `#`. A chromosome does not, so there the mark comments a row out."""
+    if header:
+        first = {header[0]: key(header[0])}
+        return len(header) > 1 and not best_for("chromosome", first) and not best_for("locus", first)
+    return len({row[0] for row in rows}) == len(rows) and not any(re.match(r"(?i)chr|\d+$", row[0]) for row in rows)
+
+
+def _is_marked_row(line: str, separator: str, width: int) -> bool:
+    """A row whose name starts with a comment's mark, such as `#12`, has the table's width and a number or a gap."""
+    if not _MARKED_NAME.match(line):
+        return False
+    cells = split_cells(line, separator)
+    return len(cells) >= width and not any(cells[width:]) and any(is_number(c) or is_missing(c) for c in cells[1:width])
+
+
+def _marked_rows_above(lines: list[Line], first: Line, separator: str, has_header: bool) -> list[Line]:
+    """Without a header, only those that lead straight up to the first plain row."""
+    width = len(split_cells(first.text, separator))
+
+    def is_row(line: Line) -> bool:
+        return _is_marked_row(line.text, separator, width)
+
+    found = list(filter(is_row, lines)) if has_header else list(takewhile(is_row, reversed(lines)))[::-1]
+    return found[:_WINDOW_LINES]
 
 
 def _first_lines(text: bytes, header_line: int | None) -> tuple[list[Line], list[Line]]:
@@ -100,7 +160,7 @@ def _first_lines(text: bytes, header_line: int | None) -> tuple[list[Line], list
             window = [line]
         elif window and _ends_table(line, window[0]):
             break
-        elif _COMMENT.match(line.text) or not line.text.strip('\t ,;"'):
+        elif not line.text.strip('\t ,;"') or (_COMMENT.match(line.text) and not _follows_on(line, window)):
             above.append(line)
         else:
             window.append(line)
@@ -108,6 +168,13 @@ def _first_lines(text: bytes, header_line: int | None) -> tuple[list[Line], list
             if enough or len(window) == _WINDOW_LINES:
                 break
     return above, window
+
+
+def _follows_on(line: Line, window: list[Line]) -> bool:
+    """Whether a line that starts as a comment does may be the next row. The separator is not known yet."""
+    last = window[-1].text if window else ""
+    separator = next((mark for mark in SEPARATORS.values() if mark in last), None)
+    return separator is not None and _is_marked_row(line.text, separator, len(split_cells(last, separator)))
 
 
 def _ends_table(line: Line, first: Line) -> bool:
@@ -159,7 +226,7 @@ def _separator_score(lines: list[str], separator: str) -> tuple[bool, bool, int]
     """A separator must split most rows alike. The best gives a header of their width, and then the most numbers."""
     if not any(separator in line for line in lines[len(lines) // 2 :]):
         return False, False, 0
-    rows = [_split_cells(line, separator) for line in lines]
+    rows = [split_cells(line, separator) for line in lines]
     width = _usual_width(rows)
     alike = [row for row in rows if len(row) == width]
     n_numbers = sum(is_number(cell) for row in alike for cell in row[:100])
@@ -167,7 +234,7 @@ def _separator_score(lines: list[str], separator: str) -> tuple[bool, bool, int]
     return width > 1, has_header and n_numbers > 0, n_numbers
 
 
-def _split_cells(line: str, separator: str) -> list[str]:
+def split_cells(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(line.split())
     try:
@@ -202,7 +269,7 @@ def _find_header(
             and last_before < line.number < window[first].number
             and line.text.lstrip('"').startswith("#")
         ):
-            cells = _split_cells(re.sub(r'^("?)(?:#+ +|##+)', r"\1", line.text), separator)
+            cells = split_cells(re.sub(r'^("?)(?:#+ +|##+)', r"\1", line.text), separator)
             if len(cells) == width and (
                 any(map(is_usual_name, cells)) or (at is None and width > 1 and all(map(_is_word, cells)))
             ):
@@ -212,6 +279,9 @@ def _find_header(
 
 def _likeliest_header(rows: list[list[str]], width: int) -> int | None:
     """The row that has usual names, or words above columns of numbers. Samples may be named by numbers."""
+    # pandas numbers the columns that have no names, and gives its index no heading.
+    if len(rows) > 1 and width > 1 and rows[0] == ["", *map(str, range(width - 1))] and rows[1][0]:
+        return 0
     lower = [row for row in rows[len(rows) // 2 :] if len(row) == width]
     numeric = [at for at in range(min(width, 200)) if holds_numbers([row[at] for row in lower[-8:]])]
     best, best_score, seen_data, is_certain = None, 0, False, False

@@ -29,7 +29,7 @@ _TAIL = 1 << 16
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r[^\r\n]")
 _END_OF_TABLE = re.compile(rb'\n"?(?:!\w+_table_end|\[Controls\]|#%(?:Group|Set)Name)')
 _SUMMARY = re.compile(rb'(?i)"?(?:grand )?(?:totals?|sum|mean|average):?"?[\t,; ]')
-_COMMENT = re.compile(rb"\n#(?![A-Z/0]+[!?]|N/A|NV\b)[^\n]*")
+_COMMENT = re.compile(rb"\n#(?![A-Z/0]+[!?]|N/?A\b|NV\b)[^\n]*")
 
 
 class RowReader:
@@ -39,12 +39,13 @@ class RowReader:
         self, text: bytes, layout: TableLayout, names: list[str], notes: list[str], dropped: dict[str, int]
     ) -> None:
         start = layout.start.offset
-        text, footer = _without_footer(text, start)
-        if footer:
-            notes.append(f"The last line, {quoted(footer)}, is a summary and was left out.")
-        text, n_comments = _without_comments(text, start)
-        if n_comments:
-            dropped["comment line"] = n_comments
+        if not layout.is_exact:
+            text, footer = _without_footer(text, start)
+            if footer:
+                notes.append(f"The last line, {quoted(footer)}, is a summary and was left out.")
+            text, n_comments = _without_comments(text, layout)
+            if n_comments := n_comments + layout.n_comments:
+                dropped["comment line"] = n_comments
         self._n_lines = _count_lines(text, start)
         limits.check_limit(self._n_lines, limits.MAX_VALUES, "rows")
         if self._n_lines * len(names) > len(text) + _CELLS_ALWAYS_ALLOWED:
@@ -161,12 +162,20 @@ def _without_footer(text: bytes, start: int) -> tuple[bytes, str | None]:
     return (text[: tail_start + end] if last_cell_end and 0 < end < len(tail) else text), None
 
 
-def _without_comments(text: bytes, start: int) -> tuple[bytes, int]:
+def _without_comments(text: bytes, layout: TableLayout) -> tuple[bytes, int]:
     """Empties the comment lines among the rows, such as bedGraph's section marks, and counts them."""
+    start, n_comments = layout.start.offset, 0
     if text.find(b"#", start) < 0 or not _COMMENT.search(text, start):
         return text, 0
-    rows, n_comments = _COMMENT.subn(b"\n", text[start:])
-    return text[:start] + rows, n_comments
+
+    def empty(line: re.Match[bytes]) -> bytes:
+        nonlocal n_comments
+        if layout.is_row(line[0][1:].decode(errors="replace")):
+            return line[0]
+        n_comments += 1
+        return b"\n"
+
+    return text[:start] + _COMMENT.sub(empty, text[start:]), n_comments
 
 
 def _with_single_spaces(text: bytes, start: int) -> bytes:

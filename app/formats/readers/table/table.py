@@ -11,8 +11,9 @@ from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.table import column_names
 from segfold.app.formats.readers.table.cells import holds_numbers, is_missing, is_number, parse_numbers
 from segfold.app.formats.readers.table.containers import to_text
-from segfold.app.formats.readers.table.layout import SEPARATORS, TableLayout, find_layout
+from segfold.app.formats.readers.table.layout import SEPARATORS, TableLayout, exact_layout, find_layout, split_cells
 from segfold.app.formats.readers.table.rows import RowReader, with_line_feeds
+from segfold.app.formats.readers.table.wiggle import as_bedgraph, is_wiggle
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Source
 from segfold.app.models.messages import listed, quoted, tidy_name
@@ -39,9 +40,14 @@ class Table:
         self.filename = source.name and tidy_name(source.name[-_LONGEST_FILENAME:])
         self.content = source.content
         text, containers = to_text(source.content, options.sheet)
-        converted = bool(containers) and containers[-1] not in ("gzip", "bzip2", "zip")
         text = with_line_feeds(text)
-        layout = find_layout(text, options, "\t" if converted else SEPARATORS.get(options.separator or ""))
+        if is_wiggle(text):
+            text, containers = as_bedgraph(text), [*containers, "WIG"]
+        converted = bool(containers) and containers[-1] not in ("gzip", "bzip2", "zip")
+        if "Parquet" in containers:
+            layout = exact_layout(text)
+        else:
+            layout = find_layout(text, options, "\t" if converted else SEPARATORS.get(options.separator or ""))
         self.container = ", ".join(containers if converted else [*containers, _TEXT_NAMES[layout.separator]])
         self.notes: list[str] = []
         self.dropped: dict[str, int] = {}
@@ -69,8 +75,21 @@ class Table:
             text = "\n".join(self.first_rows[0]).encode()
             self._adopt(text, find_layout(text, TableOptions(header_line=0), "\t"))
 
+    def label_of(self, name: str) -> str:
+        """The heading as it was written, which several columns may share."""
+        return self.labels[self._places[name]]
+
     def first_cells(self, name: str) -> list[str]:
         return [row[self._places[name]] for row in self.first_rows]
+
+    def first_numbers(self, name: str) -> list[float]:
+        """The plain numbers among the first cells, for a look at their range."""
+        cells = pl.Series(self.first_cells(name)).str.replace(",", ".", literal=True).str.replace("−", "-")
+        return cells.cast(pl.Float64, strict=False).drop_nulls().drop_nans().to_list()
+
+    def cells_in(self, line: str) -> dict[str, str]:
+        """A line of the preamble, by the column that each of its cells stands above."""
+        return dict(zip(self.names, split_cells(line, self._layout.separator), strict=False))
 
     def looks_numeric(self, name: str) -> bool | None:
         if name not in self._numeric:

@@ -6,8 +6,12 @@ import gzip
 import zipfile
 from io import BytesIO, StringIO
 
+import odf.table
+import odf.text
 import polars as pl
 import pytest
+import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
 
 from tests.app.formats.readers.examples import (
     AGILENT,
@@ -45,6 +49,38 @@ def zipped(text):
 def parquet(frame):
     frame.write_parquet(out := BytesIO())
     return out.getvalue()
+
+
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for at, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            sheet.write(at, column, cell)
+    book.save(out := BytesIO())
+    return out.getvalue()
+
+
+def ods(rows):
+    book, sheet = OpenDocumentSpreadsheet(), odf.table.Table(name="data")
+    for row in rows:
+        sheet.addElement(line := odf.table.TableRow())
+        for cell in row:
+            kind = {"valuetype": "string"} if isinstance(cell, str) else {"valuetype": "float", "value": cell}
+            line.addElement(element := odf.table.TableCell(**kind if cell is not None else {}))
+            element.addElement(odf.text.P(text="" if cell is None else str(cell)))
+    book.spreadsheet.addElement(sheet)
+    book.write(out := BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("write", [xls, ods])
+def test_older_and_open_workbooks(write):
+    rows = [["Run 7"], ["chr", "pos", "Müller"], [1, 101, 0.5], [1, 150, None], [1, 201, -1], ["X", 101, 0]]
+    read = profile(write(rows))
+    assert (probes(read), read.report.samples, read.report.container) == (POINTS, ["Müller"], write.__name__)
+    assert p_values(write([["p"], [1 / 3], [1e-300]])).values.tolist() == [1 / 3, 1e-300]
+    assert "damaged" in str(refusal(profile, write(rows)[:600]))
 
 
 CONTAINERS = {
@@ -95,6 +131,12 @@ def test_parquet_keeps_every_digit_and_every_missing_value():
     read = p_values(parquet(pl.DataFrame({"p": values})))
     assert read.values[[0, 2, 3]].tolist() == [1 / 3, 5e-324, 1.0]
     assert read.report.container == "Parquet"
+
+
+def test_nothing_is_guessed_about_parquet():
+    assert numbers(p_values(parquet(pl.DataFrame({"0": [None, 0.5, 0.25, None]}))).values) == [None, 0.5, 0.25, None]
+    named = pl.DataFrame({"# id": ["# a", "track x=1", "# c", "Total"], "1": [0.1, 0.2, 0.3, 0.4]})
+    assert p_values(parquet(named)).values.tolist() == [0.1, 0.2, 0.3, 0.4]
 
 
 def test_a_workbook_with_several_tables_needs_a_sheet():

@@ -114,3 +114,24 @@ def test_p_values(real_data, name, column, n_rows, m):
         n_rows,
         m,
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "scale"),
+    [
+        ("gatk_gcnv_denoised.tsv.gz", "SAMPLE_000", "copy_number"),
+        ("ichor.correctedDepth.txt.gz", "ichor", "log2"),
+        ("sequenza_head.seqz.gz", "sequenza_head", "ratio"),
+    ],
+)
+def test_files_that_were_misread(real_data, name, sample, scale):
+    report = profile((real_data / "faults" / name).read_bytes(), name).report
+    assert (report.samples, report.scale) == ([sample], scale)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("cnvkit_coverage.cnn", "depth"), ("ascat_tumour.BAF.txt", "frequencies"), ("SNP_Map.txt", "No column of values")],
+)
+def test_files_that_are_no_profiles(real_data, name, cause):
+    assert cause in str(refusal(profile, (real_data / "faults" / f"{name}.gz").read_bytes()))

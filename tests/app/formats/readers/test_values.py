@@ -166,3 +166,49 @@ def test_every_read_option_is_described_and_documented(pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "inputs.md").read_text(encoding="utf-8")
     for name, field in InspectOptions.model_fields.items():
         assert field.description and f"`{name}`" in manual, name
+
+
+@pytest.mark.parametrize(
+    ("lines", "tool", "expected"),
+    [
+        (["gene|pval_nominal|pval_perm|pval_beta|qval", "g|1e-5|0.3|0.25|0.9"], "tensorQTL", [0.25]),
+        (["phe_id|nom_pval|adj_emp_pval|adj_beta_pval", "g|1e-5|0.3|0.25"], "QTLtools", [0.25]),
+        (
+            ["CHROM|GENPOS|TEST|LOG10P", "1|5|ADD|1", "1|5|ADD-INT_SNP|9", "1|5|ADD-INT_2DF|9"],
+            "REGENIE",
+            [0.1, None, None],
+        ),
+        (["variant|TEST|P", "a|ADD|0.25", "a|AGE|1e-9"], "table", [0.25, None]),
+        (["MarkerName|Allele1|log(P)|Direction|logHetP", "a|t|-2|++|-1"], "METAL", [0.01]),
+        (["MarkerName|Allele1|P-value|Direction|HetPVal", "a|t|0.25|++|0.5"], "METAL", [0.25]),
+        (["CHR|POS|p.value|p.value.NA", "1|5|0.25|0.5"], "table", [0.25]),
+        (["chr|pos|beta|p_wald", "1|5|-0.5|0.25"], "table", [0.25]),
+        (["test|p", "a|0.25", "b|0.5"], "table", [0.25, 0.5]),
+        (["p_value|rsid", "#NA|a", "0.25|#NA", "#NA|#NA"], "table", [None, 0.25, None]),
+    ],
+)
+def test_the_tests_that_count(lines, tool, expected):
+    read, inspection = p_values(tsv(*lines)), inspect(tsv(*lines))
+    assert (read.report.format, numbers(read.values)) == (tool, expected)
+    assert (inspection.kind, inspection.input) == ("pi0", read.report)
+
+
+@pytest.mark.parametrize(
+    ("lines", "field", "listed"),
+    [
+        (["gene|pval_nominal|pval_beta", "g|1e-5|0.25"], "column", "'pval_nominal', 'pval_beta'"),
+        (
+            ["SNP|CHR|BP|GENPOS|P_BOLT_LMM_INF|P_BOLT_LMM", "a|1|5|0|0.5|0.4"],
+            "column",
+            "'P_BOLT_LMM_INF', 'P_BOLT_LMM'",
+        ),
+        (["id|test|p", "a|DOM|0.5", "a|SEX|0.1", "b|DOM|0.5", "b|SEX|0.1"], "plink_test", "'DOM', 'SEX'"),
+        (["CHROM|GENPOS|TEST|LOG10P", "1|5|ADD-CONDTL|1", "1|5|ADD-INT_SNP|9"], "plink_test", "'ADD-CONDTL'"),
+        (["CHR|SNP|TEST|P", "1|a|GENO|0.5", "1|a|TREND|0.1"], "plink_test", "'GENO', 'TREND'"),
+        (["id|log(P)", "a|-2"], "column", "log(P)"),
+    ],
+)
+def test_unclear_tests_are_listed(lines, field, listed):
+    error, inspection = refusal(p_values, tsv(*lines)), inspect(tsv(*lines))
+    assert error.field == field and listed in str(error)
+    assert (inspection.kind, inspection.problem.message) == ("pi0", str(error))

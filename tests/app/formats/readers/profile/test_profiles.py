@@ -30,6 +30,9 @@ def chromosomes(labels, header="chr|pos|log2", **options):
         "#CHROM|POS",
         "Chr.|Physical Position",
         "contig|pos_hg38",
+        "Chr|Mid.bp",
+        "Chr|mid_position",
+        "Chr|Position.middle.bp",
     ],
 )
 def test_usual_column_names(header):
@@ -59,6 +62,28 @@ def test_annotations_are_not_samples():
     assert profile(text, value_columns=["B,gc"], scale="log2").report.samples == ["B", "gc"]
     assert profile(text, samples=["B"]).report.samples == ["B"]
     assert "'A', " in str(refusal(profile, text, samples=["C"]))
+
+
+@pytest.mark.parametrize("name", ["S1_zscore", "z-score", "Z", "S1.std"])
+def test_z_scores_are_not_samples(name):
+    assert profile(table(S1=NOISE, **{name: NOISE / 0.2})).report.samples == ["S1"]
+
+
+def test_a_failed_array_is_still_a_sample():
+    assert profile(table(S1=NOISE, Z=6 * NOISE[::-1], P_1=-NOISE)).report.samples == ["S1", "Z", "P_1"]
+
+
+@pytest.mark.parametrize(
+    "name", ["log2_TNratio_corrected", "Signal", "normalized signal", "tumor_log2", "log2 lowess normalized(cy5/cy3)"]
+)
+def test_a_heading_that_names_only_a_measure_names_no_sample(name):
+    assert profile(table(**{name: NOISE}), "P7.correctedDepth.txt").report.samples == ["P7"]
+
+
+def test_a_heading_is_never_overruled_in_silence():
+    assert "heading says ratio" in profile(table(ratio=NOISE)).report.notes[0]
+    read = profile(table(copy_number=[2] * 45 + [-0.1] * 15))
+    assert (read.report.scale, numbers(read.values[0])) == ("copy_number", [0] * 45 + [-20] * 15)
 
 
 def test_values_settle_what_a_name_leaves_open():
@@ -108,7 +133,24 @@ def test_a_name_or_the_option_outranks_the_values():
     np.testing.assert_allclose(profile(table(T=NOISE + 1), scale="log2").values[0], NOISE + 1)
 
 
-@pytest.mark.parametrize("columns", [{"T": 300 + 100 * NOISE}, {"A": NOISE, "B": 2 * 2**NOISE}])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"T": 300 + 100 * NOISE},
+        {"A": NOISE, "B": 2 * 2**NOISE},
+        {"A": 2**NOISE, "B": 2 * 2**NOISE},
+        {"A": NOISE, "share": 0.4 + NOISE / 10},
+        {"A": 2**NOISE, "share": 0.8 + NOISE / 10},
+        {"T": np.where(np.arange(60) < 45, 2, 0) + NOISE},
+        {"log2": 7 + NOISE},
+        {"copy_number": NOISE},
+        {"linear_ratio": NOISE},
+        {"ratio": 2 + NOISE},
+        {"A": [0, 1, 0.5] * 20, "B": [1, 0.48, 0.01] * 20},
+        {"A": [0, 1, 0.5] * 20 + NOISE / 10},
+        {"A": 0.8 + NOISE / 10},
+    ],
+)
 def test_an_unclear_scale_is_refused(columns):
     assert refusal(profile, table(**columns)).field == "scale"
 
@@ -120,9 +162,10 @@ def test_a_gained_region_is_not_taken_for_linear_values(level):
     np.testing.assert_allclose(profile(region, scale="log2").values[0], level + NOISE)
 
 
-def test_a_trisomy_needs_no_scale_but_a_genome_without_negative_values_does():
+def test_low_values_that_are_never_negative_need_a_scale():
     values, genome = 0.55 * 2**NOISE, np.repeat(range(1, 21), 3)
-    np.testing.assert_allclose(profile(table(T=values)).values[0], values)
+    assert refusal(profile, table(T=values)).field == "scale"
+    np.testing.assert_allclose(profile(table(chr=[21] * 60, T=values, N=NOISE)).values[0], values)
     assert refusal(profile, table(chr=genome, T=values)).field == "scale"
     assert "No value is negative" in profile(table(chr=genome, log2=values)).report.notes[0]
 

@@ -162,3 +162,24 @@ def test_options_override_the_layout():
 )
 def test_what_is_no_table_is_refused(content, cause):
     assert cause in str(refusal(profile, content))
+
+
+@pytest.mark.parametrize("header", [["id|p"], ["#id|p"], ["# made today", "id|p", "# a remark"], []])
+@pytest.mark.parametrize("ids", ["#1 #2 c d", "a #2 c #4", "!a @AB c d"])
+def test_a_name_may_start_as_a_comment_does(header, ids):
+    rows = [f"{name}|0.{at}" for at, name in enumerate(ids.split(), 1)]
+    assert p_values(tsv(*header, *rows)).values.tolist() == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_every_name_may_start_with_a_hash():
+    read = profile(tsv("probe|chr|pos|log2", *(f"#{at}|1|{at}|0.5" for at in range(1, 101))))
+    assert (len(read.starts), read.report.dropped) == (100, {})
+
+
+def test_a_hash_before_a_chromosome_comments_its_row_out():
+    read = profile(tsv("chr|pos|log2", "#1|4|0.1", "1|5|0.5", "#1|6|0.1", "1|7|-1"))
+    assert (probes(read), read.report.dropped) == ([("1", 5, 0.5), ("1", 7, -1)], {"comment line": 2})
+
+
+def test_pandas_numbers_for_columns_are_no_values():
+    assert p_values(",0\n0,0.5\n1,0.25\n").values.tolist() == [0.5, 0.25]
