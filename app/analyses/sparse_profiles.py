@@ -35,8 +35,8 @@ def segment_each(samples: Sequence[SampleInput], profile: Profile, monitor: Moni
         own = profile.of_sample(row)
         names, chromosomes = own.chromosome_names, own.chromosomes
         if len(names) > _MOST_SHARED_NAMES:
-            present, chromosomes = np.unique(chromosomes, return_inverse=True)
-            names = [names[at] for at in present]
+            present, codes = np.unique(chromosomes, return_inverse=True)
+            names, chromosomes = [names[at] for at in present], codes.astype(np.int32)
         given = replace(samples[row], weights=None if own.weights is None else own.weights[0])
         probes = SortedProbes.from_sorted(names, chromosomes, own.starts, own.ends)
         return segment_checked([given], probes, _Share(monitor, own.n_values / profile.n_values), threads)[0]

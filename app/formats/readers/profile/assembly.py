@@ -71,8 +71,15 @@ def assemble(
     probes = _without_empty_samples(probes, report).map_matrices(np.ascontiguousarray)
     places = _with_only_chromosomes(probes.places, in_file)
     profile = Profile(
-        *(places.labels, places.chromosomes, places.starts, places.ends),
-        *(probes.values, probes.weights, probes.names, report, probes.signals),
+        places.labels,
+        places.chromosomes,
+        places.starts,
+        places.ends,
+        probes.values,
+        probes.weights,
+        probes.names,
+        report,
+        probes.signals,
         sample_bounds=probes.sample_bounds(len(report.samples)),
         probe_indexes=probes.probe_indexes,
         n_dropped=n_dropped,
