@@ -24,7 +24,7 @@ const FIGURES = [
     "Large outliers",
     (sample) => sample.outliers?.length,
     orDash(whole),
-    "Large events of one or two probes that were not called. The 100 most extreme are listed.",
+    "Large events of one or two probes that were not called. The 1,000 most extreme are listed.",
   ),
   figure("Missing", ({ qc }) => qc.n_missing, whole, "Probes with no usable value."),
   figure("Centring", (sample) => sample.shift, signed, "The neutral level, which was subtracted from the values."),
