@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from segfold.app.logs import request_id
 from segfold.app.models.jobs import Problem
+from segfold.app.models.messages import as_sentence, requirement
 from segfold.app.storage.dialects import UNAVAILABLE, is_disk_full
 from segfold.app.storage.inputs import Gone
 from segfold.core.errors import InputError, LimitError
@@ -40,8 +41,11 @@ def invalid(errors: Sequence[Mapping[str, Any]]) -> InputError:
     alternatives = [error for error in errors if error["loc"][:1] == errors[0]["loc"][:1]]
     deepest = max(alternatives, key=lambda error: len(error["loc"]))
     indexes = "".join(f"[{step}]" for step in deepest["loc"][1:] if isinstance(step, int))
-    messages = [error["msg"] for error in ([deepest] if indexes or not path else alternatives)]
-    message = "; or ".join(dict.fromkeys(messages)).removeprefix("Value error, ").rstrip(".")
+    faults = [deepest] if indexes or not path else alternatives
+    wanted = dict.fromkeys(map(requirement, faults))
+    if field and None not in wanted:
+        return InputError(f"`{field}{indexes}` must be {', or '.join(map(str, wanted))}.", field=field)
+    message = "; or ".join(dict.fromkeys(fault["msg"] for fault in faults)).removeprefix("Value error, ").rstrip(".")
     return InputError(f"`{field}{indexes}`: {message}." if field else f"{message}.", field=field or None)
 
 
@@ -51,7 +55,8 @@ def answer_to(error: Exception) -> JSONResponse:
         error = invalid([{**each, "loc": each["loc"][1:]} for each in error.errors()])
     if isinstance(error, InputError):
         status = 413 if isinstance(error, LimitError) else 422
-        return problem(status, str(error), field=error.field, line=error.line, column=error.column)
+        detail = as_sentence(str(error), error.field)
+        return problem(status, detail, field=error.field, line=error.line, column=error.column)
     if isinstance(error, HTTPException):
         return problem(error.status_code, error.detail, error.headers)
     if isinstance(error, Gone):

@@ -87,7 +87,7 @@ class Problem(Document):
     type: str = "about:blank"
     title: str = Field(examples=["Unprocessable Entity"])
     status: int = Field(examples=[422])
-    detail: str = Field(examples=["`genome`: String should have at most 64 characters."])
+    detail: str = Field(examples=["`gain_threshold` must be above 0."])
     field: str | None = Field(default=None, description="The option, parameter or part at fault.")
     line: int | None = Field(default=None, description="The file's line at fault.")
     column: str | None = Field(default=None, description="The file's column at fault.")
