@@ -5,6 +5,8 @@ import uPlot from "../vendor/uplot/uPlot.esm.js";
 import { colour, draw, FONT } from "./canvas.js";
 
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
+const LOG_DIGITS = [[1], [1, 2, 5], [1, 1.5, 2, 3, 4, 5, 6, 7, 8]];
+const MOST_LOG_TICKS = 8;
 
 /**
  * An axis is { range(), title?, log?, downwards?, ...uPlot's own options }. `paint(painter)` draws, in CSS pixels.
@@ -77,13 +79,24 @@ function scale({ range, log, downwards }) {
 function axis({ range, log, downwards, title, ...own }, size) {
   const faint = { stroke: colour("grid"), width: 1 };
   const text = { font: FONT, labelFont: FONT, label: title, labelSize: 20, stroke: colour("muted") };
-  return { size, ...text, grid: faint, ticks: { ...faint, size: 4 }, gap: 4, values: tickTexts, ...own };
+  const places = log && { splits: () => logTicks(...range()), filter: (plot, ticks) => ticks };
+  return { size, ...text, grid: faint, ticks: { ...faint, size: 4 }, gap: 4, values: tickTexts, ...places, ...own };
+}
+
+/** uPlot's own count up from the minimum in rounded steps, and never end if rounding takes the step back. */
+function logTicks(low, high) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const powers = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  const ticksAt = (digits) =>
+    powers.flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`))).filter((at) => low <= at && at <= high);
+  const ticks = LOG_DIGITS.map(ticksAt).find(({ length }) => length >= 3) ?? ticksAt(LOG_DIGITS.at(-1));
+  return ticks.filter((_, at) => at % Math.ceil(ticks.length / MOST_LOG_TICKS) === 0);
 }
 
 /** uPlot's own stop at three decimals, where risks often have yet to differ. */
 function tickTexts(plot, ticks) {
   const text = (tick) =>
-    tick && Math.abs(tick) < 1e-4 ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick);
+    tick && (Math.abs(tick) < 1e-4 || Math.abs(tick) >= 1e12) ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick);
   return ticks.map((tick) => (tick == null ? null : text(tick + 0).replace(/^-/, "−")));
 }
 
