@@ -1,7 +1,7 @@
 // Shows the view that the address names.
 
 import { readAddress } from "./common/router.js";
-import { get } from "./common/api.js";
+import { get, project } from "./common/api.js";
 import { button, el, fill, problemNote } from "./common/dom.js";
 import { forgetKey } from "./common/key.js";
 import { allProbes } from "./genome/probes.js";
@@ -45,8 +45,7 @@ async function findJob({ jobId, sample, region, report }, signal) {
   return job;
 }
 
-async function showAccount() {
-  const project = await get("/v1/project");
+function showAccount() {
   if (!project.key_required) return;
   const signOut = button("Forget key", () => {
     forgetKey();
@@ -60,6 +59,8 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   showView();
 });
+addEventListener("project", ({ detail }) => {
+  showAccount();
+  if (detail.isAnother) showView();
+});
 showView();
-// If the server cannot be reached, the view says so.
-showAccount().catch(() => {});

@@ -24,6 +24,7 @@ async def page() -> FileResponse:
 async def kinds() -> Response:
     described = {
         kind: {"label": each.label, "path": each.path, "readsAs": each.reads_as, "schema": upload_schema(each)}
+        | {"options": list(each.options.model_fields)}
         for kind, each in ANALYSES.items()
     }
     return Response(f"export const KINDS = {json.dumps(described)};\n", media_type="text/javascript")

@@ -1,6 +1,5 @@
 // What keeps a cohort's two plots sharp and in line with each other.
 
-export const marginWidth = () => (innerWidth < 700 ? 76 : 112);
 export const NARROWEST = 2;
 
 const pixelRatio = devicePixelRatio;

@@ -1,6 +1,6 @@
 // A segmentation of several samples.
 
-import { addressOf, readAddress } from "../common/router.js";
+import { addressOf, readAddress, recall, remember } from "../common/router.js";
 import { get } from "../common/api.js";
 import { el, fill } from "../common/dom.js";
 import { counted, listed, percent, whole } from "../common/format.js";
@@ -21,6 +21,7 @@ import {
 } from "../segmentation/calls.js";
 import { frequencyPlot } from "./frequency-plot.js";
 import { heatMap } from "./heat-map.js";
+import { rowNames } from "./row-names.js";
 import { QUALITY } from "../segmentation/quality.js";
 
 export async function show(main, context) {
@@ -76,9 +77,10 @@ function plots(context, genome, steps) {
   const { result, address, signal } = context;
   const rows = result.samples.map((sample) => rowOf(sample, genome));
   const viewport = new Viewport(context, genome, () => [frequencies, map].forEach((plot) => plot.redraw()));
-  const frequencies = frequencyPlot(viewport, steps, rows.length, signal);
+  const { labels, margin } = rowNames(rows.map(({ name }) => name));
+  const frequencies = frequencyPlot(viewport, steps, { nSamples: rows.length, margin, signal });
   const onOpen = (sample) => (location.hash = addressOf({ ...readAddress(), sample }));
-  const map = heatMap(viewport, rows, { onOpen, signal });
+  const map = heatMap(viewport, rows, { labels, margin, onOpen, signal });
   const hasUnassessed = rows.some(({ unassessed }) => unassessed.length);
   const keys = callLegend(["deep_loss", "loss", "gain", "amplification", ...(hasUnassessed ? ["not_called"] : [])]);
   viewport.start(address.region);
@@ -105,8 +107,13 @@ function sampleTable(job, samples) {
   ];
   const table = sortableTable("Samples", columns, { empty: "No sample matches." });
   const search = el("input", { type: "search", placeholder: "Find a sample", "aria-label": "Find a sample" });
-  search.oninput = () =>
+  const showMatches = () =>
     table.setRows(samples.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase())));
-  table.setRows(samples);
+  search.value = recall("samples") ?? "";
+  search.oninput = () => {
+    remember("samples", search.value);
+    showMatches();
+  };
+  showMatches();
   return el("section.card", el("div.toolbar", el("h2", "Samples"), search), table.element);
 }

@@ -6,9 +6,9 @@ import { counted, percent, whole } from "../common/format.js";
 import { overlap, prefixed } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
 import { CALL_COLOURS } from "../segmentation/calls.js";
-import { marginWidth, pixelsOf } from "./cohort-pixels.js";
+import { pixelsOf } from "./cohort-pixels.js";
 
-export function frequencyPlot(viewport, frequencies, nSamples, signal) {
+export function frequencyPlot(viewport, frequencies, { nSamples, margin, signal }) {
   const steps = frequencies.map((step) => ({ ...step, ...viewport.genome.spanOf(step) }));
   const within = (span) => steps.filter((step) => overlap(step, span));
   const reach = () =>
@@ -20,7 +20,7 @@ export function frequencyPlot(viewport, frequencies, nSamples, signal) {
     view: () => viewport.view,
     y: {
       title: "Samples called",
-      size: marginWidth() - 20,
+      size: margin - 20,
       range: () => [-reach(), reach()],
       values: (plot, ticks) => ticks.map((tick) => `${Math.abs(tick)}%`),
     },

@@ -2,45 +2,47 @@
 
 import { colour } from "../charts/canvas.js";
 import { el } from "../common/dom.js";
+import { whole } from "../common/format.js";
+import { pager } from "../common/table.js";
 import { overlap } from "../genome/genome.js";
 import { genomeTrack } from "../genome/track.js";
 import { CALL_COLOURS, changeOf, describeSegment, isAltered, rankOf, segmentNear } from "../segmentation/calls.js";
-import { marginWidth, NARROWEST, pixelsOf, snapped } from "./cohort-pixels.js";
+import { NARROWEST, pixelsOf, snapped } from "./cohort-pixels.js";
 
-const [TALLEST_ROW, NAMED_ROW, MAP_HEIGHT, AXIS_HEIGHT] = [26, 13, 560, 36];
-const LONGEST_NAME = 14;
+const [TALLEST_ROW, MAP_HEIGHT, AXIS_HEIGHT] = [26, 650, 36];
+const MOST_NAMED_ROWS = 50;
 
-/** Each row is a sample's { name, segments, unassessed }, placed on the genome. */
-export function heatMap(viewport, rows, { onOpen, signal }) {
-  const rowHeight = Math.min(TALLEST_ROW, MAP_HEIGHT / rows.length);
-  const isNamed = rowHeight >= NAMED_ROW;
+/** Each row is a sample's { name, segments, unassessed }, placed on the genome. `labels` are the names as shown. */
+export function heatMap(viewport, rows, { labels, margin, onOpen, signal }) {
+  const pageSize = Math.min(rows.length, MOST_NAMED_ROWS);
+  let [first, nShown] = [0, pageSize];
+  const isShown = (row) => first <= row && row < first + nShown;
+  const namedRows = () => (nShown > pageSize ? [] : Array.from({ length: nShown }, (_, at) => first + at));
   const marksOf = (spansOf) => rows.flatMap((each, row) => spansOf(each).map((span) => ({ span, row })));
   const unassessed = marksOf((row) => row.unassessed);
   const calls = marksOf((row) => row.segments.filter(isAltered)).sort((a, b) => rankOf(a.span) - rankOf(b.span));
-  const inView = (marks) => marks.filter(({ span }) => overlap(span, viewport.view));
-  const rowAt = (level) => rows[Math.floor(level)];
-  const longest = innerWidth < 700 ? LONGEST_NAME - 5 : LONGEST_NAME;
-  const shortened = ({ name }) => (name.length > longest ? `…${name.slice(1 - longest)}` : name);
-  const named = { splits: () => rows.map((row, at) => at + 0.5), values: () => rows.map(shortened) };
-  return genomeTrack(viewport, {
+  const inView = (marks) => marks.filter(({ span, row }) => isShown(row) && overlap(span, viewport.view));
+  const rowAt = (level) => isShown(level) && rows[Math.floor(level)];
+  const track = genomeTrack(viewport, {
     label: "Heat map of each sample's calls along the genome. The table of samples leads to each.",
-    height: Math.round(rowHeight * rows.length) + AXIS_HEIGHT,
+    height: Math.min(TALLEST_ROW * rows.length, MAP_HEIGHT) + AXIS_HEIGHT,
     signal,
     banded: false,
     view: () => viewport.view,
     y: {
-      size: marginWidth(),
+      size: margin,
       downwards: true,
-      range: () => [0, rows.length],
+      range: () => [first, first + nShown],
       grid: { show: false },
-      ...(isNamed && named),
+      splits: () => namedRows().map((row) => row + 0.5),
+      values: () => namedRows().map((row) => labels[row]),
     },
     paint(painter) {
       painter.box(0, 0, painter.width, painter.height, colour("band"));
       const shade = colour("unassessed");
       for (const mark of inView(unassessed)) painter.box(...cornersOf(painter, mark), shade);
       paintCalls(painter, inView(calls));
-      if (isNamed) rows.forEach((row, at) => painter.horizontal(snapped(painter.y(at)) + 0.5, "white"));
+      for (const row of namedRows()) painter.horizontal(snapped(painter.y(row)) + 0.5, "white");
     },
     describe(place, level, basesPerPixel) {
       const row = rowAt(level);
@@ -53,6 +55,20 @@ export function heatMap(viewport, rows, { onOpen, signal }) {
       else viewport.show(viewport.genome.at(place));
     },
   });
+
+  // The last page is filled from the one before, since an empty row would look like a normal sample.
+  function showRows(from, count) {
+    [first, nShown] = [Math.max(0, Math.min(from, rows.length - count)), count];
+    const last = first + count;
+    pages.update(`Rows ${whole(first + 1)}–${whole(last)} of ${whole(rows.length)}`, first > 0, last < rows.length);
+    track.redraw();
+  }
+  const pages = pager((step) => showRows(first + step * pageSize, pageSize), ["Previous rows", "Next rows"]);
+  const onchange = ({ target }) => showRows(0, target.checked ? rows.length : pageSize);
+  const overview = el("input", { type: "checkbox", role: "switch", onchange });
+  pages.element.firstChild.after(el("label.inline", overview, "All rows, without names"));
+  showRows(0, pageSize);
+  return { element: [track.element, rows.length > pageSize && pages.element], redraw: track.redraw };
 }
 
 /** A focal call is drawn wider than it is, into its neighbour. It goes on last and opaque, or it would be lost there. */

@@ -1,10 +1,13 @@
 // Requests to the server, with the key. A refusal is thrown as an Error that has the problem document's members.
 
-import { KINDS } from "./kinds.js";
 import { queryString } from "./router.js";
 import { replaceKey, storedKey } from "./key.js";
 
 const fixedAnswers = new Map();
+let lookup = {};
+
+/** The project of the key in use, once it is known. Each new answer is announced by a "project" event. */
+export let project;
 
 export async function get(path, query = {}, signal) {
   return jsonOf(await request("GET", path + queryString(query), { signal }));
@@ -28,10 +31,6 @@ export async function post(path, fields = {}, settings = {}) {
   return jsonOf(await request("POST", path, { body, ...settings }));
 }
 
-export function submitJob(kind, fields, settings) {
-  return post(KINDS[kind].path, fields, settings);
-}
-
 /** A plain link could not carry the key. */
 export async function getFile(path, query = {}, signal) {
   const answer = await request("GET", path + queryString(query), { signal });
@@ -39,20 +38,53 @@ export async function getFile(path, query = {}, signal) {
   return new File([answer.response], decodeURIComponent(name), { type: answer.getResponseHeader("Content-Type") });
 }
 
-export async function request(method, url, settings = {}) {
+/** With `meantFor`, it is sent only if the key is still that project's. */
+export async function request(method, url, { meantFor, ...settings } = {}) {
   for (;;) {
     const key = storedKey();
-    const answer = await exchange(method, url, key, settings);
-    if (answer.status < 400) return answer;
-    const isOurs = answer.getResponseHeader("Content-Type")?.includes("problem+json");
-    const problem = isOurs ? jsonOf(answer) : { detail: `The server answered ${answer.status} ${answer.statusText}.` };
-    if (problem.status !== 401) throw Object.assign(new Error(problem.detail), problem);
-    await replaceKey(key, problem.detail);
+    try {
+      const owner = projectOf(key);
+      if (meantFor) requireSame(meantFor, await owner);
+      return accepted(await exchange(method, url, key, settings));
+    } catch (error) {
+      if (error.status !== 401) throw error;
+      await replaceKey(key, error.message);
+    }
   }
 }
 
+/** A key can change at any time: it may be revoked, or replaced in another tab. */
+function projectOf(key) {
+  if (lookup.key === key) return lookup.answer;
+  const answer = exchange("GET", "/v1/project", key, {}).then(accepted).then(jsonOf);
+  const announce = (found) => {
+    const isAnother = Boolean(project) && project.name !== found.name;
+    project = found;
+    dispatchEvent(new CustomEvent("project", { detail: { isAnother } }));
+  };
+  lookup = { key, answer };
+  answer.then(
+    (found) => lookup.answer === answer && announce(found),
+    () => lookup.answer === answer && (lookup = {}),
+  );
+  return answer;
+}
+
+function requireSame(meant, { name }) {
+  if (name === meant.name) return;
+  const message = `Nothing was sent: this was meant for the project ${meant.name}, but the key belongs to ${name}.`;
+  throw Object.assign(new Error(message), { status: 403 });
+}
+
+function accepted(answer) {
+  if (answer.status < 400) return answer;
+  const isOurs = answer.getResponseHeader("Content-Type")?.includes("problem+json");
+  const problem = isOurs ? jsonOf(answer) : { detail: `The server answered ${answer.status} ${answer.statusText}.` };
+  throw Object.assign(new Error(problem.detail), problem);
+}
+
 /** XMLHttpRequest, since fetch does not report an upload's progress. */
-function exchange(method, url, key, { body, signal, onProgress }) {
+function exchange(method, url, key, { body, headers = {}, signal, onProgress }) {
   signal?.throwIfAborted();
   const xhr = new XMLHttpRequest();
   const abort = () => xhr.abort();
@@ -60,11 +92,12 @@ function exchange(method, url, key, { body, signal, onProgress }) {
     xhr.open(method, url);
     xhr.responseType = "arraybuffer";
     if (key) xhr.setRequestHeader("Authorization", `Bearer ${key}`);
+    for (const header of Object.entries(headers)) xhr.setRequestHeader(...header);
     if (onProgress) xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     xhr.onload = () => resolve(xhr);
     xhr.onabort = () => reject(signal?.reason ?? new DOMException("The page was left.", "AbortError"));
     xhr.onerror = () => {
-      const orElse = onProgress ? ", or the file has changed since it was chosen" : "";
+      const orElse = body?.has("file") ? ", or the file has changed since it was chosen" : "";
       reject(new Error(`The server cannot be reached${orElse}.`));
     };
     signal?.addEventListener("abort", abort);

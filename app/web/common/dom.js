@@ -1,5 +1,8 @@
 // Builds elements. Text only ever becomes a text node, so nothing from a user's file can become markup.
 
+import { optionLabel } from "./format.js";
+import { OPTION_NAMES } from "./kinds.js";
+
 /** `el("a.button", { href, onclick }, ...children)`. The attributes are optional; false and null are left out. */
 export function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -20,6 +23,18 @@ export function fill(element, ...children) {
 
 export function button(label, onclick, attributes = {}) {
   return el("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/** A button whose action takes time. It ignores clicks until that is over, and shows in `place` why it failed. */
+export function actionButton(label, place, action, attributes) {
+  const onclick = async () => {
+    if (control.ariaBusy) return;
+    control.ariaBusy = "true";
+    await attempt(place, action);
+    control.ariaBusy = null;
+  };
+  const control = button(label, onclick, attributes);
+  return control;
 }
 
 /** Unlike `disabled`, this leaves the keyboard's focus where it is. */
@@ -60,9 +75,14 @@ export function facts(pairs) {
   );
 }
 
-/** The server puts the names of options in backticks. */
+/** The server puts the names of options in backticks. Here they go by the labels of their controls. */
 export function prose(text) {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", part) : part));
+  const quoted = (part) => {
+    const [, name, value] = part.match(/^(\w+)(?:=(.+))?$/) ?? [];
+    if (!OPTION_NAMES.has(name)) return el("code", part);
+    return el("em.option", optionLabel(name), value && `: ${value}`);
+  };
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? quoted(part) : part));
 }
 
 export function problemNote(error) {

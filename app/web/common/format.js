@@ -2,11 +2,21 @@
 
 const WHOLE = new Intl.NumberFormat("en");
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const SPELLINGS = { dlrs: "DLRS", fdr: "FDR", gc: "GC", pi0: "π₀", plink: "PLINK" };
+const YES_OR_NO = new Map(Object.entries({ true: "yes", false: "no" }));
 
 export const whole = (number) => WHOLE.format(number);
 export const percent = (share) => (share > 0 && share < 0.001 ? "< 0.1%" : `${(100 * share).toFixed(1)}%`);
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const optionLabel = (name) => words(name).replace(/\w+/g, (word) => SPELLINGS[word.toLowerCase()] ?? word);
+
+/** As "Sex: female · Gain threshold: 0.3". */
+export function optionsText(options) {
+  const given = Object.entries(options).filter(([, value]) => value != null);
+  const text = (value) => YES_OR_NO.get(String(value)) ?? listed([value].flat());
+  return given.map(([name, value]) => `${optionLabel(name)}: ${text(value)}`).join(" · ");
+}
 
 /** Local time, as 2027-01-31 14:05. */
 export function moment(time) {

@@ -24,6 +24,7 @@ export async function replaceKey(refused, reason) {
 
 function ask(reason) {
   const key = el("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off" });
+  key.title = "A key has no spaces or accents.";
   const remember = el("input", { type: "checkbox" });
   return new Promise((resolve) => {
     const keep = () => {

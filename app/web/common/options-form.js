@@ -1,26 +1,32 @@
 // A control and a line of help for each option in the OpenAPI document. The server checks the values.
 
-import { KINDS } from "./kinds.js";
+import { KINDS, OPTION_NAMES } from "./kinds.js";
 import { getOnce } from "./api.js";
 import { el, fill, prose, select } from "./dom.js";
-import { words } from "./format.js";
+import { optionLabel } from "./format.js";
 
 const FOR_PROGRAMS = ["from_job", "metadata", "callback_url"];
 let lastId = 0;
 
-/** Lists of [name, schema]. Those that /v1/inspect also takes are about reading the file. */
-export async function optionSchemas(kind) {
-  const { schemas } = (await getOnce("/openapi.json")).components;
-  const options = Object.entries(schemas[KINDS[kind].schema].properties).filter(
-    ([name, schema]) => schema.format !== "binary" && !FOR_PROGRAMS.includes(name),
-  );
-  const isForReading = ([name]) => name in schemas.InspectionUpload.properties;
-  return { reading: options.filter(isForReading), analysis: options.filter((option) => !isForReading(option)) };
+/** The options that say how a file is read, for any kind of job: a list of [name, schema]. */
+export async function readingSchemas() {
+  return (await controlSchemas("InspectionUpload")).filter(([name]) => OPTION_NAMES.has(name));
+}
+
+/** The other options of one kind. */
+export async function analysisSchemas(kind) {
+  const reading = new Map(await readingSchemas());
+  return (await controlSchemas(KINDS[kind].schema)).filter(([name]) => !reading.has(name));
+}
+
+async function controlSchemas(upload) {
+  const { properties } = (await getOnce("/openapi.json")).components.schemas[upload];
+  return Object.entries(properties).filter(([name, { format }]) => format !== "binary" && !FOR_PROGRAMS.includes(name));
 }
 
 export function optionsForm(schemas, given = {}) {
   const controls = new Map(schemas.map(([name, schema]) => [name, controlFor(schema, given[name])]));
-  const fields = schemas.map(([name, schema]) => field(words(name), controls.get(name), schema.description));
+  const fields = schemas.map(([name, schema]) => field(optionLabel(name), controls.get(name), schema.description));
   const element = el("div.fields", fields);
   return {
     element,
@@ -29,6 +35,7 @@ export function optionsForm(schemas, given = {}) {
       const values = [...controls].map(([name, control]) => [name, control.value()]);
       return Object.fromEntries(values.filter(([, value]) => value.length));
     },
+    showOnly: (names) => schemas.forEach(([name], at) => (fields[at].hidden = !names.includes(name))),
     suggest: (name, choices) => controls.get(name)?.suggest?.(choices),
     /** Marks the option that an error is about, and unfolds it. */
     blame(faulty) {
@@ -38,17 +45,17 @@ export function optionsForm(schemas, given = {}) {
   };
 }
 
-export function field(label, { input, list }, help = "") {
+export function field(label, { input, extra }, help = "") {
   const id = (input.id = `option-${++lastId}`);
   input.setAttribute("aria-labelledby", `${id}-label`);
   input.setAttribute("aria-describedby", `${id}-help`);
   const title = el("label", { id: `${id}-label`, for: id }, label);
   const control = input.type === "checkbox" ? el("div.inline", input, title) : [title, input];
-  return el("div.field", control, list, el("small", { id: `${id}-help` }, prose(help)));
+  return el("div.field", control, extra, el("small", { id: `${id}-help` }, prose(help)));
 }
 
 function controlFor(schema, given) {
-  if (schema.type === "array") return checklist();
+  if (schema.type === "array") return checklist(given ?? []);
   if (schema.type === "boolean" && "default" in schema) return checkbox(schema, given);
   if (schema.type === "boolean") return menu([true, false], schema, given);
   if (schema.enum) return menu(schema.enum, schema, given);
@@ -71,29 +78,38 @@ function menu(choices, schema, given) {
 /** Also for numbers: a number control would turn a mistyped one into no value, and so into the default. */
 function textBox(schema, given) {
   const list = el("datalist", { id: `choices-${++lastId}` });
-  const input = el("input", { value: given, placeholder: schema.default, list: list.id, autocomplete: "off" });
+  const placeholder = "default" in schema ? `${schema.default} (default)` : "not set";
+  const input = el("input", { value: given, placeholder, list: list.id, autocomplete: "off" });
   const suggest = (choices) =>
     fill(
       list,
       choices.map((value) => el("option", { value })),
     );
   suggest(schema.anyOf?.flatMap((choice) => choice.enum ?? []) ?? []);
-  return { input, list, suggest, value: () => input.value.trim() };
+  return { input, extra: list, suggest, value: () => input.value.trim() };
 }
 
-function checklist() {
+function checklist(given) {
   const input = el("div.checklist", { role: "group" });
   const boxes = new Map();
+  const value = () => [...boxes].filter(([, box]) => box.checked).map(([name]) => name);
+  const add = (name, checked) => {
+    boxes.set(name, el("input", { type: "checkbox", checked }));
+    input.append(el("label.inline", boxes.get(name), name));
+  };
+  for (const name of given) add(name, true);
   return {
     input,
-    value: () => [...boxes].filter(([, box]) => box.checked).map(([name]) => name),
-    // Choices only gather: once some samples are chosen, the server no longer lists the others.
+    value,
     suggest(choices) {
-      for (const name of choices) {
-        if (boxes.has(name)) continue;
-        boxes.set(name, el("input", { type: "checkbox" }));
-        input.append(el("label.inline", boxes.get(name), name));
+      // While some samples are chosen, the server does not list the others, so those must stay.
+      const kept = new Set(value().length ? boxes.keys() : choices);
+      for (const [name, box] of boxes) {
+        if (kept.has(name)) continue;
+        box.parentNode.remove();
+        boxes.delete(name);
       }
+      for (const name of choices) if (!boxes.has(name)) add(name, false);
     },
   };
 }

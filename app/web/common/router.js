@@ -11,8 +11,15 @@ export function addressOf({ jobId, report, sample, region }) {
 }
 
 export function rememberRegion(region) {
-  history.replaceState(null, "", addressOf({ ...readAddress(), region }));
+  history.replaceState(history.state, "", addressOf({ ...readAddress(), region }));
 }
+
+/** What was typed or chosen in a view stays with its entry in the browser's history, for Back and Reload. */
+export function remember(name, value) {
+  history.replaceState({ ...history.state, [name]: value }, "");
+}
+
+export const recall = (name) => history.state?.[name];
 
 export function queryString(parameters) {
   const given = Object.entries(parameters).filter(([, value]) => value != null && value !== "");

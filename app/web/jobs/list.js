@@ -1,12 +1,12 @@
 // The project's jobs, kept up to date.
 
-import { addressOf } from "../common/router.js";
+import { addressOf, recall, remember } from "../common/router.js";
 import { get } from "../common/api.js";
 import { attempt, button, el, fill, prose, select } from "../common/dom.js";
-import { counted, listed, moment, words } from "../common/format.js";
+import { counted, listed, moment, optionsText, words } from "../common/format.js";
 import { KIND_CHOICES, kindLabel } from "../common/kinds.js";
 import { emptyRow, frame, pager } from "../common/table.js";
-import { askToDelete, cancelJob, isActive, jobName, statusBadge } from "./actions.js";
+import { askToDelete, cancelJob, isActive, jobName, jobNumber, statusBadge } from "./actions.js";
 
 const PAGE_SIZE = 20;
 const HEADINGS = ["Input", "Analysis", "Status", "Submitted", "Actions"];
@@ -14,8 +14,9 @@ const STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"];
 const [TYPING_MS, BUSY_MS, IDLE_MS] = [200, 500, 3000];
 
 export function jobList(signal) {
+  const before = recall("jobs");
   // The cursor of each page up to the one shown.
-  let cursors = [null];
+  let cursors = before?.cursors ?? [null];
   let nextCursor = null;
   let rows = new Map();
   let timer;
@@ -26,17 +27,23 @@ export function jobList(signal) {
   const status = select([["", "Any status"], ...STATUSES.map((name) => [name, words(name)])]);
   const kind = select([["", "Any analysis"], ...KIND_CHOICES]);
   [search.ariaLabel, status.ariaLabel, kind.ariaLabel] = ["Search jobs", "Status", "Kind of analysis"];
+  if (before) [search.value, status.value, kind.value] = before.filters;
   const pages = pager(changePage, ["Newer", "Older"]);
 
   function changePage(step) {
     if (step > 0 && !nextCursor) return;
     cursors = step > 0 ? [...cursors, nextCursor] : cursors.slice(0, Math.max(1, cursors.length - 1));
-    nextCursor = null;
-    refreshIn(0);
+    showAnew(0);
   }
 
   function startOver(delay) {
     cursors = [null];
+    showAnew(delay);
+  }
+
+  function showAnew(delay) {
+    nextCursor = null;
+    remember("jobs", { cursors, filters: [search.value, status.value, kind.value] });
     refreshIn(delay);
   }
 
@@ -52,7 +59,7 @@ export function jobList(signal) {
     const filters = { q: search.value.trim(), status: status.value, kind: kind.value };
     try {
       const page = await get("/v1/jobs", { ...filters, limit: PAGE_SIZE, cursor: cursors.at(-1) }, superseded);
-      if (!page.jobs.length && cursors.length > 1) return turn(-1);
+      if (!page.jobs.length && cursors.length > 1) return changePage(-1);
       nextCursor = page.next_cursor;
       show(page.jobs, Object.values(filters).some(Boolean) ? "No job matches." : "No jobs yet.");
       pages.update(nextCursor || cursors[1] ? `Page ${cursors.length}` : "", cursors.length > 1, Boolean(nextCursor));
@@ -94,15 +101,16 @@ function jobRow(job, problemPlace, onChanged) {
   const { samples, n_values: nValues } = job.input;
   const contents = samples.length > 3 ? counted(samples.length, "sample") : listed(samples);
   const about = [job.reference, contents, counted(nValues, "value")].filter(Boolean).join(" · ");
+  const options = optionsText(job.options);
   const action = (label, onclick) => button(label, onclick, { class: "quiet", "aria-label": `${label} ${name}` });
   const cancel = action("Cancel", () => attempt(problemPlace, () => cancelJob(job).finally(onChanged)));
   const status = el("td");
   const row = el(
     "tr",
-    el("td", el("a", { href: addressOf({ jobId: job.id }) }, name), el("small", about)),
+    el("td", el("a", { href: addressOf({ jobId: job.id }) }, name), el("small", about), el("small", options)),
     el("td", kindLabel(job.kind)),
     status,
-    el("td", moment(job.created_at)),
+    el("td", moment(job.created_at), el("small", jobNumber(job))),
     el(
       "td",
       cancel,

@@ -1,11 +1,11 @@
 // What every result has around it: a title, actions, figures, exports, and where it came from.
 
 import { getFile, getOnce } from "../common/api.js";
-import { attempt, button, card, el, facts, fill } from "../common/dom.js";
+import { actionButton, attempt, button, card, el, facts, fill } from "../common/dom.js";
 import { listed, moment } from "../common/format.js";
 import { kindLabel } from "../common/kinds.js";
 import { readingFacts } from "../common/input-report.js";
-import { askToDelete, askToRunAgain, jobName } from "../jobs/actions.js";
+import { askToDelete, askToRunAgain, jobName, jobNumber } from "../jobs/actions.js";
 
 const DOWNLOAD_GRACE_MS = 60_000;
 
@@ -16,11 +16,11 @@ export function resultHeader(job, { title = jobName(job), trail, actions } = {})
   const about = [kindLabel(job.kind), title !== name && name, job.reference, job.input.genome, moment(job.created_at)];
   return el(
     "header.result-head",
-    el("div", trail, el("h1", title), el("p.muted", about.filter(Boolean).join(" · "))),
+    el("div", trail, el("h1", title), el("p.muted", [...about, jobNumber(job)].filter(Boolean).join(" · "))),
     el(
       "div.actions",
       actions,
-      button("Run again…", () => attempt(problem, () => askToRunAgain(job))),
+      actionButton("Run again…", problem, () => askToRunAgain(job)),
       button("Delete job", () => askToDelete(job, () => (location.hash = "#/"))),
     ),
     problem,
@@ -37,17 +37,15 @@ export function figures(list) {
 export function exportBar(job, sample) {
   const [buttons, problem] = [el("div.actions"), el("div")];
   const isForMany = job.input.samples.length > 1 && sample == null;
-  const download = async (control, format) => {
-    if (control.ariaBusy) return;
-    control.ariaBusy = "true";
-    const file = await getFile(job.links.result, { format, sample }).finally(() => (control.ariaBusy = null));
+  const download = async (format) => {
+    const file = await getFile(job.links.result, { format, sample });
     const href = URL.createObjectURL(file);
     el("a", { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
   };
   attempt(problem, async () => {
     const formats = (await getOnce("/v1/formats"))[job.kind].filter((format) => !(isForMany && format.one_sample));
-    const offer = ({ name, label }) => button(label, ({ target }) => attempt(problem, () => download(target, name)));
+    const offer = ({ name, label }) => actionButton(label, problem, () => download(name));
     fill(buttons, formats.map(offer));
   });
   const title = isForMany ? "Download all samples" : sample == null ? "Download" : "Download this sample";

@@ -1,8 +1,9 @@
 // Where files come in: dropped, chosen, or as an example.
 
 import { addressOf } from "../common/router.js";
-import { getFile, submitJob } from "../common/api.js";
-import { attempt, button, el } from "../common/dom.js";
+import { getFile } from "../common/api.js";
+import { actionButton, button, el } from "../common/dom.js";
+import { submitter } from "../jobs/submission.js";
 
 export function dropZone(onFiles) {
   const problem = el("div");
@@ -12,12 +13,15 @@ export function dropZone(onFiles) {
   };
   const picker = el("input", { type: "file", multiple: true, hidden: true, "aria-label": "Files", onchange });
   const example = (label, name, kind, look = "link") => {
+    let submit = submitter();
+    let file;
     const run = async () => {
-      const file = await getFile(`/v1/examples/${name}`);
-      const job = await submitJob(kind, { file, scale: kind === "segmentation" ? "log2" : null });
+      file ??= await getFile(`/v1/examples/${name}`);
+      const job = await submit(kind, { file, scale: kind === "segmentation" ? "log2" : null });
+      submit = submitter();
       location.hash = addressOf({ jobId: job.id });
     };
-    return button(label, () => attempt(problem, run), { class: look });
+    return actionButton(label, problem, run, { class: look });
   };
   const zone = el(
     "div.drop-zone",

@@ -1,12 +1,13 @@
 // One chosen file: how it is read, the controls that correct that, and what is wrong with it.
 
-import { post, submitJob } from "../common/api.js";
+import { post } from "../common/api.js";
 import { button, el, fill, problemNote, select } from "../common/dom.js";
-import { bytes } from "../common/format.js";
+import { bytes, optionsText } from "../common/format.js";
 import { KIND_CHOICES, kindLabel, KINDS } from "../common/kinds.js";
-import { field, optionSchemas, optionsForm } from "../common/options-form.js";
+import { field, optionsForm, readingSchemas } from "../common/options-form.js";
 import { readingFacts, readingNotes } from "../common/input-report.js";
 import { plainTable } from "../common/table.js";
+import { submitter } from "../jobs/submission.js";
 import { withUploadLimit } from "./upload-limit.js";
 
 const MOST_PREVIEW_COLUMNS = 40;
@@ -23,7 +24,10 @@ export class FileCard {
   #fields;
   #onChange;
   #request = new AbortController();
-  #forms = new Map();
+  #submit = submitter();
+  // One form for every kind, since a correction may itself change the kind that is detected.
+  #reading;
+  #chosen = el("span.chosen");
   #status = el("span.file-status", { role: "status" });
   #progress = el("progress", { "aria-label": "Upload" });
   #outcome = el("div");
@@ -31,23 +35,29 @@ export class FileCard {
   #options = el("div");
   #kindMenu = select([["", "as detected"], ...KIND_CHOICES]);
   #probeMap = el("input", { type: "file" });
+  #removeProbeMap = button("Remove the probe map", () => this.#dropProbeMap(), { class: "link", hidden: true });
   #corrections = el(
     "details",
     { onchange: () => this.inspect() },
-    el("summary", "Correct how it is read"),
+    el("summary", el("span", "Correct how it is read"), this.#chosen),
     this.#preview,
     el(
       "div.fields",
       field("Analysis", { input: this.#kindMenu }, "What to do with the file."),
-      field("Probe map", { input: this.#probeMap }, "The probes' coordinates, for a profile that has none."),
+      field(
+        "Probe map",
+        { input: this.#probeMap, extra: this.#removeProbeMap },
+        "The probes' coordinates, for a profile that has none.",
+      ),
     ),
     this.#options,
   );
 
   constructor(file, { onChange, onRemove }) {
     this.#file = file;
+    this.name = file.name;
     this.#onChange = onChange;
-    const remove = button("Remove", () => onRemove(this), { class: "quiet", "aria-label": `Remove ${file.name}` });
+    const remove = button("Remove", onRemove, { class: "quiet", "aria-label": `Remove ${file.name}` });
     const head = el("div.file-head", el("h2", file.name), el("span.muted", bytes(file.size)), this.#status, remove);
     this.element = el("li.card.file", head, this.#progress, this.#outcome, this.#corrections);
   }
@@ -56,16 +66,18 @@ export class FileCard {
     this.inspected = this.#inspect();
   }
 
-  /** The job, or null if the file itself was refused. A fault in `options` is thrown. */
-  async submit(options) {
+  /** The job, or null if the card is removed meanwhile. */
+  async submit(options, meantFor) {
+    const fields = { ...this.#takenByKind(this.#fields), ...options, file: this.#file };
+    this.#corrections.inert = true;
     try {
-      return await this.#send((fields, settings) => submitJob(this.kind, { ...fields, ...options }, settings));
+      return await this.#send((settings) => this.#submit(this.kind, fields, { ...settings, meantFor }));
     } catch (error) {
       if (error.name === "AbortError") return null;
       this.#enter("ready", `Ready: ${kindLabel(this.kind)}`);
-      if (Object.hasOwn(options, error.field)) throw error;
-      this.#outcome.prepend(problemNote(error));
-      return null;
+      throw error;
+    } finally {
+      this.#corrections.inert = false;
     }
   }
 
@@ -74,13 +86,24 @@ export class FileCard {
     this.element.remove();
   }
 
+  #dropProbeMap() {
+    this.#probeMap.value = "";
+    this.#probeMap.focus();
+    this.inspect();
+  }
+
+  #takenByKind(fields) {
+    const { options, readsAs } = KINDS[this.kind];
+    const isTaken = ([name]) => options.includes(name) || (name === "probe_map" && readsAs === "segmentation");
+    return Object.fromEntries(Object.entries(fields).filter(isTaken));
+  }
+
   async #inspect() {
+    this.#fields = { ...this.#reading?.values(), probe_map: this.#probeMap.files[0] };
+    this.#removeProbeMap.hidden = !this.#fields.probe_map;
+    const fields = { ...this.#fields, file: this.#file, kind: KINDS[this.#kindMenu.value]?.readsAs };
     try {
-      const kind = this.#kindMenu.value;
-      const corrections = this.#forms.get(kind || this.kind)?.values();
-      this.#fields = { ...corrections, file: this.#file, probe_map: this.#probeMap.files[0] };
-      const inspect = (fields, settings) => post("/v1/inspect", { ...fields, kind: KINDS[kind]?.readsAs }, settings);
-      const inspection = await this.#send(inspect);
+      const inspection = await this.#send((settings) => post("/v1/inspect", fields, settings));
       await this.#offerCorrections(inspection);
       fill(this.#outcome, readingFacts(inspection.input), readingNotes(inspection.input));
       this.#enter("ready", `Ready: ${kindLabel(this.kind)}`);
@@ -105,7 +128,7 @@ export class FileCard {
     this.#outcome.querySelector("[role=alert]")?.remove();
     this.#progress.value = 0;
     this.#enter("busy", "Waiting…");
-    return withUploadLimit(() => send(this.#fields, { signal, onProgress }));
+    return withUploadLimit(() => send({ signal, onProgress }));
   }
 
   #enter(state, text) {
@@ -118,10 +141,12 @@ export class FileCard {
   /** From an inspection or a refusal. Both have the table's first rows, if a table was found. */
   async #offerCorrections({ kind, column_names: names = [], preview = [], input, field: faulty }) {
     this.kind = this.#kindMenu.value || (kind ?? this.kind);
-    const { reading } = await optionSchemas(this.kind);
-    if (!this.#forms.has(this.kind)) this.#forms.set(this.kind, optionsForm(reading));
-    const form = this.#forms.get(this.kind);
-    if (!form.element.parentNode) fill(this.#options, form.element);
+    const reading = await readingSchemas();
+    if (!this.#reading) fill(this.#options, (this.#reading = optionsForm(reading)).element);
+    const form = this.#reading;
+    form.showOnly([...KINDS[this.kind].options, faulty]);
+    const inForce = this.#takenByKind({ ...this.#fields, probe_map: this.#fields.probe_map?.name });
+    this.#chosen.textContent = optionsText(inForce);
     for (const [name] of reading) if (/columns?$/.test(name)) form.suggest(name, names);
     form.suggest("samples", input?.samples ?? []);
     form.blame(faulty);

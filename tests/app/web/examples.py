@@ -55,6 +55,11 @@ def change_first_sample(page, change):
     page.route(re.compile(r"/result\??$"), answer)
 
 
+def as_shown(message):
+    """Matches a message of the server's on the page, where the names of options have become labels."""
+    return re.compile(".+".join(map(re.escape, message.split("`")[::2])))
+
+
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 

@@ -1,7 +1,7 @@
 import polars as pl
 from playwright.sync_api import expect
 
-from tests.app.web.examples import button, expect_plot, rows, submit, tumour
+from tests.app.web.examples import button, expect_plot, finished_job, rows, submit, tumour
 from tests.support.processes import Lab
 
 
@@ -54,3 +54,30 @@ def test_going_back_closes_a_question_about_the_job_that_was_left(page, tumour_j
     expect(page.get_by_role("dialog")).to_be_visible()
     page.go_back()
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_rerun_can_be_told_from_its_original(page, server):
+    first = finished_job(server.http, tumour(), filename="twins.tsv")
+    again = server.http.post("/v1/segmentations", data={"from_job": first, "gain_threshold": "0.8"}).json()["id"]
+    page.goto("/")
+    twins = rows(page, "Jobs").filter(has_text="twins.tsv")
+    expect(twins).to_contain_text([again[:8], first[:8]])
+    expect(twins.first).to_contain_text("Gain threshold: 0.8")
+    for row, job, options in ((twins.first, again, "Gain threshold: 0.8"), (twins.last, first, "the defaults")):
+        button(row, "Delete twins.tsv").click()
+        expect(page.get_by_role("dialog")).to_contain_text(job[:8])
+        expect(page.get_by_role("dialog")).to_contain_text(options)
+        page.keyboard.press("Escape")
+
+
+def test_the_search_outlasts_a_look_at_a_job(page, server):
+    finished_job(server.http, tumour(), filename="sought.tsv")
+    page.goto("/")
+    page.get_by_label("Search jobs").fill("sought")
+    page.get_by_label("Status").select_option("succeeded")
+    page.get_by_role("link", name="sought.tsv").click()
+    expect_plot(page)
+    page.go_back()
+    expect(page.get_by_label("Search jobs")).to_have_value("sought")
+    expect(page.get_by_label("Status")).to_have_value("succeeded")
+    expect(rows(page, "Jobs")).to_have_count(1)

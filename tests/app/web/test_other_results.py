@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from segfold.core.pi0.simulation import simulate_z_tests
 from tests.app.web.browser import shows_colour
-from tests.app.web.examples import EVENTS, button, download, expect_plot, figure, finished_job, profile, rows
+from tests.app.web.examples import EVENTS, as_shown, button, download, expect_plot, figure, finished_job, profile, rows
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +86,32 @@ def test_any_of_500_samples_can_be_found(page, server):
     expect(rows(page, "Samples")).to_have_count(12)
     page.get_by_label("Find a sample").fill("s437")
     rows(page, "Samples").get_by_role("link").click()
-    expect(rows(page, "Segments")).to_contain_text(["Gain"])
+    expect(page.get_by_role("heading", level=1)).to_have_text("S437")
+    expect(figure(page, "Gains")).to_have_text("1")
+    page.go_back()
+    expect(rows(page, "Samples").get_by_role("link")).to_have_text(["S437"])
+
+
+def record_chart_text(page):
+    page.add_init_script(
+        "window.written = []; CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text)"
+    )
+
+
+def test_every_row_of_a_large_heat_map_has_its_own_name(page, server):
+    names = [f"Leukaemia-study-{number:02}-03A-01D-0756-21.hybridised_on_180k.normalised" for number in range(70)]
+    record_chart_text(page)
+    page.goto(f"/#/jobs/{finished_job(server.http, profile(dict.fromkeys(names, ()), n_chromosomes=2, n_each=40))}")
+    page.wait_for_function("() => written.includes('…49…')")
+    button(page, "Next rows").click()
+    page.wait_for_function("() => written.includes('…69…')")
+    assert {f"…{number:02}…" for number in range(70)} <= set(page.evaluate("written"))
+    area, point = point_in(page, 1, 0.3, 0.5 / 50)
+    area.hover(position=point)
+    expect(page.locator(".tooltip:visible")).to_contain_text(names[20])
+    page.get_by_label("All rows").check()
+    area.click(position=point_in(page, 1, 0.3, 0.5 / 70)[1])
+    expect(page.get_by_role("heading", level=1)).to_have_text(names[0])
 
 
 def test_pi0(page, server):
@@ -108,7 +133,7 @@ def test_the_warnings_of_pi0_are_shown(page, server):
     warnings = server.http.get(f"/v1/jobs/{job}/result").json()["warnings"]
     assert warnings
     page.goto(f"/#/jobs/{job}")
-    expect(page.locator(".warning li")).to_have_text([warning.replace("`", "") for warning in warnings])
+    expect(page.locator(".warning li")).to_have_text([as_shown(warning) for warning in warnings])
 
 
 @pytest.mark.parametrize(("method", "choice"), [("kernel", "Bandwidth"), ("irregular", "Number of bins")])
@@ -118,3 +143,22 @@ def test_a_density_has_its_estimate_and_risk_curve(page, server, method, choice)
     expect(page.get_by_role("img", name=f"risk against the {choice}").locator("canvas")).to_be_visible()
     expect(figure(page, "Values")).to_have_text("2,000")
     assert shows_colour(page, "bar", 0.5)
+
+
+@pytest.mark.parametrize("least", [3.3e-12, 0.00104, 0.106, 0.95, 1.04e10])
+def test_a_log_axis_has_a_few_round_ticks_wherever_it_starts(page, least):
+    record_chart_text(page)
+    page.goto("/")
+    page.evaluate(
+        """async (least) => {
+            const { riskChart } = await import("/static/charts/risk-curve.js");
+            const current = () => ({ values: [least, 30 * least, 900 * least], risks: [-3, -5, -4], chosen: 1 });
+            const { signal } = new AbortController();
+            document.body.append(riskChart({ title: "Bandwidth", log: true, height: 300, current, signal }).element);
+        }""",
+        least,
+    )
+    page.wait_for_function("() => written.includes('Risk')")
+    ticks = {float(text.replace(",", "")) for text in page.evaluate("written") if text[0].isdigit()}
+    assert 3 <= len(ticks) <= 8
+    assert all(least / 1.1 <= tick <= 990 * least and tick == float(f"{tick:.0e}") for tick in ticks)

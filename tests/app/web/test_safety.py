@@ -80,3 +80,34 @@ def test_with_keys_everything_works_and_stays_within_the_project(page, tmp_path)
         enter_key(page, theirs)
         expect(page.get_by_role("alert")).to_have_text("There is no such job.")
         page.close()
+
+
+def test_the_header_follows_the_key_and_no_file_goes_to_another_project_unasked(page, tmp_path):
+    page.refusals.append(401)
+    with Lab(tmp_path) as lab:
+        ours, theirs = lab.create_key("oncology"), lab.create_key("cytogenetics")
+        server = lab.serve("--no-worker")
+        page.goto(server.url)
+        enter_key(page, ours)
+        choose_files(page, as_file(tumour()))
+        expect(page.locator(".file-status")).to_have_text("Ready: Segmentation")
+        # The list would be the first to meet the refusal, if it went on asking.
+        page.route("**/v1/jobs?*", lambda route: route.fulfill(json={"jobs": [], "next_cursor": None}))
+        page.route("**/v1/segmentations", lambda route: route.continue_(headers=without_key(route)), times=1)
+        button(page, "Run").click()
+        enter_key(page, theirs)
+        expect(page.locator("#account")).to_contain_text("cytogenetics")
+        expect(page.get_by_role("alert")).to_contain_text("meant for the project oncology")
+        assert lab.client(server, theirs).get("/v1/jobs").json()["jobs"] == []
+
+        # As when another tab replaces a remembered key.
+        page.evaluate("key => sessionStorage.setItem('segfold-key', key)", ours)
+        expect(page.locator("#account")).to_contain_text("oncology")
+        button(page, "Run").click()
+        expect(page.locator(".waiting")).to_be_visible()
+        assert len(lab.client(server, ours).get("/v1/jobs").json()["jobs"]) == 1
+        page.close()
+
+
+def without_key(route):
+    return {name: value for name, value in route.request.headers.items() if name != "authorization"}

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.app.web.browser import drag_across, shows_colour
 from tests.app.web.examples import (
+    as_shown,
     button,
     change_first_sample,
     download,
@@ -182,7 +183,7 @@ def test_warnings_notes_and_dropped_rows_are_shown(page, server):
     assert len(messages) >= 3
     for address in (f"/#/jobs/{job}", f"/#/jobs/{job}/report"):
         page.goto(address)
-        expect(page.locator(".notice li")).to_have_text([message.replace("`", "") for message in messages])
+        expect(page.locator(".notice li")).to_have_text([as_shown(message) for message in messages])
     expect(page.locator(".sheet .notice li")).to_have_count(len(messages))
 
 

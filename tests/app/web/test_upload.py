@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.web.browser import shows_colour
-from tests.app.web.examples import as_file, button, choose_files, download, expect_plot, figure, rows, tumour
+from tests.app.web.examples import as_file, as_shown, button, choose_files, download, expect_plot, figure, rows, tumour
 from tests.support import toy_kind
 from tests.support.processes import Lab
 
@@ -58,7 +58,7 @@ def test_a_file_that_is_no_table_is_refused_in_the_servers_words(page, server, c
     page.goto("/")
     choose_files(page, as_file(content))
     reason = server.http.post("/v1/inspect", files={"file": ("input.tsv", content)}).json()["detail"]
-    expect(page.locator(".file").get_by_role("alert")).to_have_text(reason.replace("`", ""))
+    expect(page.locator(".file").get_by_role("alert")).to_have_text(as_shown(reason))
     expect(button(page, "Run")).to_be_hidden()
     button(page, "Remove input.tsv").click()
     expect(page.locator(".file")).to_have_count(0)
@@ -130,7 +130,7 @@ def test_every_option_has_a_control_with_help(page, server):
     page.get_by_text("Correct how it is read").click()
     page.get_by_text("Options: Segmentation").click()
     expect(page.get_by_label("Sensitivity")).to_be_visible()
-    labels = page.locator(".field label[for]").all_inner_texts()
+    labels = page.locator(".field label[for]:visible").all_inner_texts()
     assert {label.lower().replace(" ", "_") for label in labels} == names | {"analysis"}
     assert all(page.locator(".field small").all_inner_texts())
 
@@ -143,7 +143,7 @@ def test_a_mistyped_option_is_named_and_loses_nothing(page):
     threshold = page.get_by_label("Gain threshold")
     threshold.fill("0.8x")
     button(page, "Run").click()
-    expect(page.get_by_role("alert")).to_contain_text("gain_threshold")
+    expect(page.get_by_role("alert")).to_have_text("Gain threshold must be a number.")
     expect(threshold).to_have_attribute("aria-invalid", "true")
     threshold.fill("0.8")
     button(page, "Run").click()
