@@ -87,8 +87,8 @@ function axis({ range, log, downwards, title, ...own }, size) {
 function logTicks(low, high) {
   const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
   const powers = Array.from({ length: last - first + 1 }, (_, at) => first + at);
-  const ticksAt = (digits) =>
-    powers.flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`))).filter((at) => low <= at && at <= high);
+  const isInside = (tick) => low <= tick && tick <= high;
+  const ticksAt = (digits) => powers.flatMap((power) => digits.map((n) => Number(`${n}e${power}`))).filter(isInside);
   const ticks = LOG_DIGITS.map(ticksAt).find(({ length }) => length >= 3) ?? ticksAt(LOG_DIGITS.at(-1));
   return ticks.filter((_, at) => at % Math.ceil(ticks.length / MOST_LOG_TICKS) === 0);
 }
@@ -96,7 +96,7 @@ function logTicks(low, high) {
 /** uPlot's own stop at three decimals, where risks often have yet to differ. */
 function tickTexts(plot, ticks) {
   const text = (tick) =>
-    tick && (Math.abs(tick) < 1e-4 || Math.abs(tick) >= 1e12) ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick);
+    tick && Math.abs(tick) < 1e-4 ? Number(tick.toPrecision(6)).toExponential() : TICK.format(tick);
   return ticks.map((tick) => (tick == null ? null : text(tick + 0).replace(/^-/, "−")));
 }
 
