@@ -133,9 +133,11 @@ def segment_profile(
     if not options.use_weights:
         profile = replace(profile, weights=None)
     rows: Any = profile.values
+    weights = profile.weights
     if profile.sample_bounds:
-        rows = [profile.values[0, first:stop] for first, stop in pairwise(profile.sample_bounds)]
-    given = list_samples(report.samples, rows, None if profile.sample_bounds else profile.weights, defaults, own)
+        # `segment_each` adds each sample's own weights.
+        rows, weights = [profile.values[0, first:stop] for first, stop in pairwise(profile.sample_bounds)], None
+    given = list_samples(report.samples, rows, weights, defaults, own)
     if report.reference_sex and any(each.settings.reference_sex not in (None, report.reference_sex) for each in given):
         report = report.model_copy(update={"notes": [*report.notes, _REFERENCE_OVERRULED]})
     given = [

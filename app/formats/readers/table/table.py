@@ -53,6 +53,8 @@ class Table:
         self.dropped: dict[str, int] = {}
         self._decimal = options.decimal
         self._adopt(text, layout)
+        if layout.is_row(layout.start.text):
+            self.notes.append(f"Line {layout.start.number} starts as a comment does, but fits the table and was read.")
 
     def _adopt(self, text: bytes, layout: TableLayout) -> None:
         self.preamble = "\n".join(layout.preamble)

@@ -174,6 +174,7 @@ def test_a_name_may_start_as_a_comment_does(header, ids):
 def test_every_name_may_start_with_a_hash():
     read = profile(tsv("probe|chr|pos|log2", *(f"#{at}|1|{at}|0.5" for at in range(1, 101))))
     assert (len(read.starts), read.report.dropped) == (100, {})
+    assert read.report.notes[0].startswith("Line 2 starts as a comment")
 
 
 def test_a_hash_before_a_chromosome_comments_its_row_out():
