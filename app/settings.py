@@ -21,8 +21,9 @@ class Settings(BaseSettings):
     shutdown_seconds: PositiveFloat = 5
     retention_days: PositiveFloat | None = None
     callback_hosts: Annotated[list[str], NoDecode] = []
+    callback_timeout_seconds: PositiveFloat = 20
     callback_retry_seconds: PositiveFloat = 5
-    callback_attempts: PositiveInt = 15
+    callback_attempts: PositiveInt = 25
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("callback_hosts", mode="before")

@@ -66,7 +66,8 @@ def _serve_on(listener: socket.socket, host: str, service: Service, worker: Chil
     )
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     server = _Server(config, url, app.state.context.long_poller)
-    with worker.supervised(service.job_queued, service.job_ended) if worker else nullcontext():
+    grace = service.settings.shutdown_seconds
+    with worker.supervised(service.job_queued, service.job_ended, grace) if worker else nullcontext():
         # uvicorn raises the signal again when it has stopped, which must not end the process before the worker's.
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, server.handle_exit)

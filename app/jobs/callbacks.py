@@ -1,7 +1,10 @@
 """Telling a job's owner that it has ended, by a POST signed as in the Standard Webhooks specification."""
 
+import asyncio
 import logging
+import random
 import ssl
+from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 
 import httpx
@@ -11,7 +14,7 @@ from segfold.app.jobs.description import describe
 from segfold.app.jobs.service import Service
 from segfold.app.models.jobs import JobEvent
 from segfold.app.settings import Settings
-from segfold.app.storage import callbacks, keys
+from segfold.app.storage import callbacks, keys, labels
 from segfold.app.storage.jobs import JobRow
 from segfold.app.storage.tables import now
 from segfold.core import __version__
@@ -19,8 +22,13 @@ from segfold.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_TIMEOUT_SECONDS = 10
-_LONGEST_WAIT_SECONDS = 6 * 3600
+_LONGEST_BACK_OFF_SECONDS = 6 * 3600
+_LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
+# Callbacks that failed together are not tried again together.
+_JITTER = 0.2
+# A callback whose ticket was lost with a worker gets another after this long.
+_QUEUED_SECONDS = 60
+_BATCH = 50
 
 
 def require_allowed(text: str, settings: Settings) -> httpx.URL:
@@ -42,28 +50,61 @@ def require_allowed(text: str, settings: Settings) -> httpx.URL:
     return url
 
 
-def deliver_next(service: Service) -> bool:
-    """Make one attempt at one callback. False if none is due."""
-    settings, engine = service.settings, service.engine
-    job = callbacks.take_due(engine, hold_seconds=2 * _TIMEOUT_SECONDS + settings.lease_seconds)
-    if job is None:
+def enqueue_due(service: Service) -> bool:
+    """Give tickets to some of the callbacks that are due, each in its receiver's lane. False if none is due."""
+    if not callbacks.any_due(service.engine):
         return False
+    with service.engine.begin() as connection:
+        due = callbacks.hold_due(connection, _QUEUED_SECONDS, _BATCH)
+        for job_id, project, url, attempts in due:
+            # Projects may share a host that passes their messages on to different systems.
+            receiver = labels.label(project, "receiver", httpx.URL(url).netloc.decode())
+            service.queue.enqueue_callback(connection, job_id, attempts + 1, receiver)
+    return bool(due)
+
+
+def deliver(service: Service, job_id: str, attempt: int) -> None:
+    """Make one attempt at one callback."""
+    settings, engine = service.settings, service.engine
+    job = callbacks.start(engine, job_id, attempt, settings.callback_timeout_seconds + settings.lease_seconds)
+    if job is None:
+        return
+    status, retry_after = 0, ""
     try:
-        status = _post(job, require_allowed(str(job.callback_url), settings), keys.callback_secret(engine, job.project))
-        delivered, answer = httpx.codes.is_success(status), str(status)
-    except (httpx.HTTPError, InputError) as error:
-        delivered, answer = False, "host not allowed" if isinstance(error, InputError) else type(error).__name__
-    if delivered or job.callback_attempts >= settings.callback_attempts:
+        url, secret = require_allowed(str(job.callback_url), settings), keys.callback_secret(engine, job.project)
+        # One deadline for the whole attempt. httpx's own limits start again with each byte that trickles in.
+        response = asyncio.run(asyncio.wait_for(_post(job, url, secret), settings.callback_timeout_seconds))
+        status, retry_after = response.status_code, response.headers.get("retry-after", "")
+        answer = str(status)
+    except (httpx.HTTPError, OSError, InputError) as error:
+        answer = "host not allowed" if isinstance(error, InputError) else type(error).__name__
+    delivered = httpx.codes.is_success(status)
+    if status == httpx.codes.GONE:
+        callbacks.give_up_endpoint(engine, job)
+    elif delivered or attempt >= settings.callback_attempts:
         callbacks.settle(engine, job.id, "delivered" if delivered else "failed")
     else:
-        seconds = settings.callback_retry_seconds * 2 ** min(job.callback_attempts - 1, 32)
-        callbacks.postpone(engine, job.id, min(seconds, _LONGEST_WAIT_SECONDS))
-    details = {"job_id": job.id, "attempt": job.callback_attempts, "answer": answer}
+        callbacks.postpone(engine, job.id, seconds_to_retry(attempt, retry_after, settings))
+    details = {"job_id": job.id, "attempt": attempt, "answer": answer}
     log.info("Callback delivered" if delivered else "Callback not delivered", extra=details)
-    return True
 
 
-def _post(job: JobRow, url: httpx.URL, secret: str) -> int:
+def seconds_to_retry(attempt: int, retry_after: str, settings: Settings) -> float:
+    back_off = min(settings.callback_retry_seconds * 2.0 ** min(attempt - 1, 32), _LONGEST_BACK_OFF_SECONDS)
+    asked = min(_seconds_asked(retry_after), _LONGEST_RETRY_AFTER_SECONDS)
+    return max(back_off, asked) * random.uniform(1, 1 + _JITTER)
+
+
+def _seconds_asked(retry_after: str) -> float:
+    """`Retry-After` is a number of seconds or a date. Anything else asks for nothing."""
+    try:
+        date = parsedate_tz(retry_after)
+        return mktime_tz(date) - now().timestamp() if date else int(retry_after)
+    except (ValueError, OverflowError):
+        return 0
+
+
+async def _post(job: JobRow, url: httpx.URL, secret: str) -> httpx.Response:
     event = JobEvent.model_validate({"type": f"job.{job.status}", "timestamp": job.finished_at, "data": describe(job)})
     body, message_id, sent = event.model_dump_json(), f"msg_{job.id}", now()
     headers = {
@@ -74,17 +115,9 @@ def _post(job: JobRow, url: httpx.URL, secret: str) -> int:
         "webhook-signature": Webhook(secret).sign(message_id, sent, body),
     }
     # Straight to the allowed host: no proxy and no redirect. The answer's body is never read.
-    with httpx.stream(
-        "POST",
-        url,
-        content=body,
-        headers=headers,
-        timeout=_TIMEOUT_SECONDS,
-        follow_redirects=False,
-        trust_env=False,
-        verify=_trusted_authorities(),
-    ) as response:
-        return response.status_code
+    client = httpx.AsyncClient(timeout=None, follow_redirects=False, trust_env=False, verify=_trusted_authorities())
+    async with client, client.stream("POST", url, content=body, headers=headers) as response:
+        return response
 
 
 @cache

@@ -15,9 +15,10 @@ class Service:
     settings: Settings
     engine: sa.Engine
     queue: Queue
-    # Set when a job is known to have been queued or to have ended, so that no thread need wait for its next poll.
+    # Set when a job is known to have been queued, ended or deleted, so that no thread need poll for it.
     job_queued: threading.Event = field(default_factory=threading.Event)
     job_ended: threading.Event = field(default_factory=threading.Event)
+    job_deleted: threading.Event = field(default_factory=threading.Event)
 
 
 def open_service(settings: Settings) -> Service:

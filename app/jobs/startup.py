@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from segfold.app.analyses.compile_notice import announcing_compilation
 from segfold.app.analyses.registry import ANALYSES, AnyAnalysis
+from segfold.app.jobs.deletion import erasing_deleted_jobs
 from segfold.app.jobs.service import Service, open_service
 from segfold.app.logs import configure_logging
 from segfold.app.models.inputs import Source
@@ -32,7 +33,8 @@ def running_service() -> Iterator[Service]:
     sys.setswitchinterval(0.001)
     service = open_service(settings)
     try:
-        yield service
+        with erasing_deleted_jobs(service):
+            yield service
     finally:
         close_database(service.engine)
 

@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.analyses.registry import AnyAnalysis
-from segfold.app.jobs.queue import lane_for
 from segfold.app.jobs.service import Service
 from segfold.app.models.jobs import JobInput
 from segfold.app.models.options import InspectOptions, Options
@@ -79,7 +78,7 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
     submission.analysis.check(data, submission.options)
     digest = _request_digest(submission)
     packed = None if submission.input_id else pack(data)
-    input_id, ticket, lane = submission.input_id or uuid4().hex, uuid4().hex, lane_for(data.n_values)
+    input_id, ticket = submission.input_id or uuid4().hex, uuid4().hex
     try:
         with service.engine.begin() as connection:
             if packed:
@@ -98,7 +97,7 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
                 callback_status="pending" if envelope.callback_url else None,
                 **envelope.model_dump(exclude={"from_job"}),
             )
-            service.queue.enqueue(connection, ticket, lane)
+            service.queue.enqueue_job(connection, ticket, data.n_values)
     except sa.exc.IntegrityError:
         return _repeated_job(service, project, idempotency_key, digest), True
     service.job_queued.set()

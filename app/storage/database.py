@@ -17,12 +17,15 @@ from segfold.app.storage.dialects import UNAVAILABLE, is_sqlite, reading
 from segfold.core.errors import InputError
 
 _MIGRATION_LOCK = int.from_bytes(b"segfold")
+_USUAL_PATIENCE = "busy_timeout = 30000"
 _SQLITE_PRAGMAS = (
-    "busy_timeout = 30000",
+    _USUAL_PATIENCE,
     "journal_mode = WAL",
     "synchronous = FULL",
     "foreign_keys = ON",
     "journal_size_limit = 67108864",
+    # Overwrite what is deleted. Only some builds do so by default.
+    "secure_delete = ON",
 )
 # A process that freezes inside a transaction must not keep its locks for ever.
 _POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=20s"
@@ -50,11 +53,24 @@ def open_database(url: str) -> sa.Engine:
 
 def close_database(engine: sa.Engine) -> None:
     """Leaves SQLite's data in its one file, which is all that people copy, and none in the write-ahead log."""
-    if is_sqlite(engine):
-        with suppress(*UNAVAILABLE), engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA busy_timeout = 2000")
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    empty_write_ahead_log(engine, milliseconds=2000)
     engine.dispose()
+
+
+def empty_write_ahead_log(engine: sa.Engine, milliseconds: int = 50) -> bool:
+    """SQLite's log keeps earlier versions of pages, deleted rows and all. False if it is in use for longer than given.
+
+    Writers wait meanwhile. PostgreSQL's log is its server's business.
+    """
+    if not is_sqlite(engine):
+        return True
+    with suppress(*UNAVAILABLE), engine.connect() as connection:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
+        try:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+        finally:
+            connection.exec_driver_sql(f"PRAGMA {_USUAL_PATIENCE}")
+    return False
 
 
 def describe_database(engine: sa.Engine) -> str:

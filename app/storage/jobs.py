@@ -61,7 +61,7 @@ _START = _UPDATE.values(
     status="running", attempts=jobs.c.attempts + sa.case((jobs.c.status == "queued", 1), else_=0)
 ).returning(*COLUMNS)
 _OF_TICKETS = sa.select(*COLUMNS).where(jobs.c.ticket.in_(sa.bindparam("tickets")))
-_CALLBACK_DUE = sa.case((jobs.c.callback_url.is_not(None), 0.0))
+_CALLBACK_DUE = sa.case((jobs.c.callback_status == "pending", 0.0))
 _END = _UPDATE.values(callback_due=_CALLBACK_DUE)
 
 

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import ContextDep, OwnJob, Paging, Project, ServiceDep, Wait
+from segfold.app.jobs import deletion
 from segfold.app.jobs.description import describe
 from segfold.app.models.jobs import Job, JobPage, Status
 from segfold.app.storage import jobs
@@ -93,7 +94,7 @@ def cancel_job(job: OwnJob, service: ServiceDep) -> Job:
 @router.delete("/{job_id}", status_code=204, summary="Delete a job", responses=openapi.problems(404, 507))
 def delete_job(job: OwnJob, service: ServiceDep) -> None:
     """Stops it, and removes its result, its segments and, unless another job uses it, its input."""
-    jobs.delete(service.engine, job.id)
+    deletion.delete_job(service, job.id)
     service.job_ended.set()
     if job.status == "queued":
         # A worker clears away the tickets that it has taken.

@@ -20,8 +20,15 @@ def serve(
     server.serve(host, port, child_worker)
 
 
-def worker(child: Annotated[bool, typer.Option("--child", hidden=True)] = False) -> None:
+def worker(
+    child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
+    ticket: Annotated[str | None, typer.Option(hidden=True)] = None,
+) -> None:
     """SEGFOLD_DATABASE_URL picks the database."""
-    from segfold.app.jobs.worker.main import run_worker
+    from segfold.app.jobs.worker.main import run_one_job, run_worker
 
-    run_worker(ParentLink() if child else None)
+    parent = ParentLink() if child else None
+    if ticket:
+        run_one_job(ticket)
+    else:
+        run_worker(parent)

@@ -1,24 +1,29 @@
-"""The worker of `segfold serve`. In a process of its own, a job neither shares the server's GIL nor can kill it.
+"""The worker of `segfold serve`, and the process of a retried job. Neither shares its parent's GIL nor can kill it.
 
-The two talk in single bytes. One to the worker says to begin, and later ones that a job is queued. One from the worker
-says that it is ready, and later ones that a job has ended.
+A child talks with its parent in single bytes. One to the child says to begin, and later ones that a job is queued. One
+from a worker says that it is ready, and later ones that a job has ended.
 """
 
 import logging
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Lock, Thread
 from typing import IO, cast
 
 from segfold.core.errors import InputError
+from segfold.core.monitor import Monitor
 
 log = logging.getLogger(__name__)
 
 PROGRAM = [sys.executable, "-P", "-m", "segfold.app.cli"]
 _RESTART_SECONDS = 1
+# What a worker gets, after the time for its jobs, to hand back the unfinished ones.
+_HAND_BACK_SECONDS = 5
+_CHECK_SECONDS = 0.05
 _STDIN, _STDOUT = 0, 1
 
 
@@ -34,7 +39,7 @@ class ChildWorker:
             self._to_worker.write(b".")
 
     @contextmanager
-    def supervised(self, job_queued: Event, job_ended: Event) -> Iterator[None]:
+    def supervised(self, job_queued: Event, job_ended: Event, shutdown_seconds: float) -> Iterator[None]:
         """Waits until the worker is ready, keeps one running, and stops it on leaving."""
         if not self._from_worker.read(1):
             raise InputError(f"The worker ended with status {self._process.wait()} before it was ready.")
@@ -46,13 +51,15 @@ class ChildWorker:
             with self._replacing:
                 self._closing.set()
             self._process.terminate()
-            self._process.wait()
+            try:
+                self._process.wait(shutdown_seconds + _HAND_BACK_SECONDS)
+            except subprocess.TimeoutExpired:
+                log.error("The worker did not stop, and is killed. Its jobs are recovered when its lease has run out")
+                self._process.kill()
+                self._process.wait()
 
     def _spawn(self) -> None:
-        # In a group of its own, it hears of Ctrl-C from the server, once that has answered its open requests.
-        self._process = subprocess.Popen(
-            [*PROGRAM, "worker", "--child"], bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
-        )
+        self._process = _start_child()
         self._to_worker = cast(IO[bytes], self._process.stdin)
         self._from_worker = cast(IO[bytes], self._process.stdout)
 
@@ -69,8 +76,20 @@ class ChildWorker:
                 self.nudge()
 
 
+def run_apart(ticket: str, monitor: Monitor) -> None:
+    """Run one job in a new process, until that ends or `monitor` is cancelled."""
+    with _start_child("--ticket", ticket) as process:
+        try:
+            cast(IO[bytes], process.stdin).write(b".")
+            while process.poll() is None:
+                monitor.check()
+                time.sleep(_CHECK_SECONDS)
+        finally:
+            process.kill()
+
+
 class ParentLink:
-    """The worker's side. Making one waits for the word to begin, and the worker then dies when the server does."""
+    """The child's side. Making one waits for the word to begin, and the child then dies when its parent does."""
 
     def __init__(self) -> None:
         self.job_queued = Event()
@@ -85,6 +104,12 @@ class ParentLink:
         while os.read(_STDIN, 4096):
             self.job_queued.set()
         os._exit(1)
+
+
+def _start_child(*arguments: str) -> subprocess.Popen[bytes]:
+    # In a group of its own, it hears of Ctrl-C from its parent, once that has finished what it has open.
+    command = [*PROGRAM, "worker", "--child", *arguments]
+    return subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0)
 
 
 def _pass_on(event: Event, send: Callable[[], object]) -> None:

@@ -7,14 +7,18 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
+from typing import NoReturn
 from uuid import uuid4
 
-from segfold.app.jobs.callbacks import deliver_next
-from segfold.app.jobs.queue import LARGE, SMALL
+from segfold.app.jobs import callbacks
+from segfold.app.jobs.chores import repeat
+from segfold.app.jobs.deletion import delete_job
+from segfold.app.jobs.queue import CALLBACKS, LARGE, SMALL
 from segfold.app.jobs.service import Service
 from segfold.app.jobs.startup import running_service, warm_up
 from segfold.app.jobs.worker.child_process import ParentLink
@@ -26,29 +30,42 @@ from segfold.app.storage.tables import now
 
 log = logging.getLogger(__name__)
 
-# A few, so that one receiver that does not answer holds up no other.
-_CALLBACK_THREADS = 3
 # Where they share cores, requests and the database go before jobs.
 _NICENESS = 5
 _LOOK_SECONDS = 0.025
 # Taking several tickets costs the queue little more than taking one, so in a stream of jobs they are let gather.
 _GATHER_SECONDS = 0.025
+_TICK_SECONDS = 0.1
 
 
-def run_worker(parent: ParentLink | None) -> None:
+def run_worker(parent: ParentLink | None) -> NoReturn:
     """Work until SIGTERM or SIGINT. `parent` is given to the worker of `segfold serve`."""
     os.nice(_NICENESS)
     with running_service() as service:
         if parent:
             service = replace(service, job_queued=parent.job_queued)
         warm_up()
-        stop = threading.Event()
+        # Not an Event. A signal that lands on another thread would not end its wait, and a handler may take no lock.
+        received: list[int] = []
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: stop.set())
+            signal.signal(number, lambda number, _frame: received.append(number))
         with _working(service):
             if parent:
                 parent.report_ready(service.job_ended)
-            stop.wait()
+            while not received:
+                time.sleep(_TICK_SECONDS)
+    # A usual exit would wait for the threads of the jobs and callbacks that have been handed back.
+    os._exit(0)
+
+
+def run_one_job(ticket: str) -> None:
+    """The process of a retried job. When to stop it is its worker's decision, also if both get the signal."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with running_service() as service:
+        runner = Runner(service)
+        repeat(runner.watch, WATCH_SECONDS, runner.closing)
+        runner.run(ticket, is_retry=False)
+        runner.closing.set()
 
 
 @contextmanager
@@ -57,24 +74,23 @@ def _working(service: Service) -> Iterator[None]:
     settings = service.settings
     worker_id = f"{socket.gethostname()}-{uuid4().hex[:12]}"
     runner = Runner(service)
-    recovery = Recovery(service, worker_id, runner)
+    recovery = Recovery(service, worker_id)
     recovery.renew_lease()
-    service.queue.consume(worker_id, runner.run)
+    service.queue.consume(worker_id, runner.run, partial(callbacks.deliver, service))
     stopped = threading.Event()
-    _repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
-    _repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
+    repeat(recovery.renew_lease, settings.lease_seconds / 6, stopped)
+    repeat(recovery.sweep, min(1, settings.lease_seconds / 4), runner.closing)
     relay_notifications(service.engine, "job_queued", service.job_queued)
-    _repeat(lambda: _wake_lanes(service, runner), _LOOK_SECONDS, runner.closing)
-    _repeat(runner.watch, WATCH_SECONDS, stopped)
-    _repeat(lambda: _delete_expired(service), 5, runner.closing)
-    for _ in range(_CALLBACK_THREADS):
-        _repeat(lambda: deliver_next(service), 0.5, runner.closing)
+    repeat(lambda: _wake_lanes(service, runner), _LOOK_SECONDS, runner.closing)
+    repeat(runner.watch, WATCH_SECONDS, stopped)
+    repeat(lambda: _delete_expired(service), 5, runner.closing)
+    repeat(lambda: _send_callbacks(service, runner), _TICK_SECONDS, runner.closing)
     log.info("Worker ready", extra={"worker": worker_id})
     try:
         yield
     finally:
         runner.closing.set()
-        service.queue.stop_consuming(math.ceil(settings.shutdown_seconds) if runner.tickets() else 0)
+        service.queue.stop_consuming(math.ceil(settings.shutdown_seconds))
         stopped.set()
         runner.interrupt()
         try:
@@ -99,25 +115,18 @@ def _wake_lanes(service: Service, runner: Runner) -> bool:
     return True
 
 
+def _send_callbacks(service: Service, runner: Runner) -> bool:
+    any_due = callbacks.enqueue_due(service)
+    # While callbacks are under way, others may be waiting for their slots.
+    if any_due or service.queue.running() - runner.tickets():
+        service.queue.wake(CALLBACKS)
+    return any_due
+
+
 def _delete_expired(service: Service) -> bool:
     days = service.settings.retention_days
     expired = jobs.finished_before(service.engine, now() - timedelta(days=days), limit=100) if days else []
     for job_id in expired:
-        jobs.delete(service.engine, job_id)
+        delete_job(service, job_id)
         log.info("Job deleted at the end of its retention", extra={"job_id": job_id})
     return bool(expired)
-
-
-def _repeat(chore: Callable[[], bool | None], seconds: float, until: threading.Event) -> None:
-    """Do a chore in a thread of its own, at intervals, or at once when it says that there is more to do."""
-
-    def loop() -> None:
-        pause = seconds
-        while not until.wait(pause):
-            try:
-                pause = 0 if chore() else seconds
-            except Exception:
-                log.warning("A worker's chore failed and will be tried again", exc_info=True)
-                pause = max(seconds, 1)
-
-    threading.Thread(target=loop, daemon=True).start()

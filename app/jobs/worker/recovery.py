@@ -8,9 +8,7 @@ import logging
 import time
 from uuid import uuid4
 
-from segfold.app.jobs.queue import RETRIES, lane_for
 from segfold.app.jobs.service import Service
-from segfold.app.jobs.worker.runner import Runner
 from segfold.app.storage import jobs, workers
 from segfold.app.storage.jobs import JobRow
 
@@ -20,10 +18,9 @@ MAX_ATTEMPTS = 3
 
 
 class Recovery:
-    def __init__(self, service: Service, worker_id: str, runner: Runner) -> None:
+    def __init__(self, service: Service, worker_id: str) -> None:
         self._service = service
         self._worker_id = worker_id
-        self._runner = runner
         self._renewed_at = self._in_touch_since = time.monotonic()
         self._idle: set[str] = set()
 
@@ -36,7 +33,7 @@ class Recovery:
     def sweep(self) -> None:
         queue = self._service.queue
         self._reissue(self._abandoned(queue.taken()))
-        # Nearly all of these have ended their job, and only need clearing away.
+        # Nearly all of these only need clearing away. The others are retries whose process died.
         self._reissue(queue.finished())
 
     def hand_back(self) -> None:
@@ -53,7 +50,7 @@ class Recovery:
             return []
         alive = workers.alive(self._service.engine) | {self._worker_id}
         # A ticket of ours with no thread, twice in a row: the queue failed to start it, or to record its end.
-        idle = {ticket for ticket, worker in taken.items() if worker == self._worker_id} - self._runner.tickets()
+        idle = {ticket for ticket, worker in taken.items() if worker == self._worker_id} - self._service.queue.running()
         stuck, self._idle = idle & self._idle, idle
         return [ticket for ticket, worker in taken.items() if worker not in alive or ticket in stuck]
 
@@ -74,7 +71,5 @@ class Recovery:
                 if jobs.end(connection, job.ticket, "failed", reason):
                     log.error("Job given up", extra={"job_id": job.id, "attempts": attempts})
             elif jobs.requeue(connection, job.ticket, ticket, attempts):
-                self._service.queue.enqueue(
-                    connection, ticket, RETRIES if attempts else lane_for(job.input["n_values"])
-                )
+                self._service.queue.enqueue_job(connection, ticket, job.input["n_values"], is_retry=attempts > 0)
                 log.warning("Job queued again", extra={"job_id": job.id, "attempts": attempts})

@@ -3,13 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.jobs.service import Service
+from segfold.app.jobs.worker.child_process import run_apart
 from segfold.app.models.results import Result, SegmentedSamples
 from segfold.app.storage import inputs, jobs, results, segments
 from segfold.app.storage.dialects import UNAVAILABLE
@@ -26,7 +26,7 @@ WATCH_SECONDS = 0.25
 @dataclass
 class _Run:
     monitor: Monitor = field(default_factory=Monitor)
-    # None while the job waits for the lock, and again once there is only its result left to store.
+    # None until its input is loaded, once there is only its result left to store, and if another process runs it.
     computing_since: float | None = None
 
 
@@ -35,7 +35,6 @@ class Runner:
         self.closing = threading.Event()
         self._service = service
         self._engine = service.engine
-        self._lock = _SharedExclusiveLock()
         self._runs: dict[str, _Run] = {}
 
     def tickets(self) -> set[str]:
@@ -45,10 +44,13 @@ class Runner:
     def run(self, ticket: str, is_retry: bool) -> None:
         run = self._runs[ticket] = _Run()
         try:
-            # A crash counts against every running job. Running each suspect alone shows which was at fault.
-            with self._lock.exclusive() if is_retry else self._lock.shared():
-                if not self.closing.is_set():
-                    self._attempt(ticket, run)
+            job = None if self.closing.is_set() else self._patiently(run, lambda: jobs.start(self._engine, ticket))
+            if job and is_retry:
+                # A crash counts against every job in the process. In one of its own, a suspect harms no other.
+                run_apart(ticket, run.monitor)
+                self._service.job_ended.set()
+            elif job:
+                self._attempt(job, run)
         except (Cancelled, inputs.Gone):
             log.info("Job stopped", extra={"ticket": ticket})
         finally:
@@ -72,10 +74,7 @@ class Runner:
         for run in self._runs.copy().values():
             run.monitor.cancel()
 
-    def _attempt(self, ticket: str, run: _Run) -> None:
-        job = self._patiently(run, lambda: jobs.start(self._engine, ticket))
-        if job is None:
-            return
+    def _attempt(self, job: JobRow, run: _Run) -> None:
         started = time.monotonic()
         try:
             stored = self._store(job, self._compute(job, run), run)
@@ -89,7 +88,7 @@ class Runner:
                 extra={"job_id": job.id},
             )
             reason = _reason(error)
-            self._patiently(run, lambda: self._fail(ticket, reason))
+            self._patiently(run, lambda: self._fail(job.ticket, reason))
         else:
             details = {"job_id": job.id, "kind": job.kind, "seconds": round(time.monotonic() - started, 4)}
             log.info("Job succeeded" if stored else "Result discarded: the job is no longer ours", extra=details)
@@ -142,30 +141,3 @@ def _reason(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "The worker ran out of memory."
     return f"An internal error ({type(error).__name__}) stopped the job. The worker's log has the place."
-
-
-class _SharedExclusiveLock:
-    """Jobs share it. One that must run alone waits for the running ones, and holds back new ones meanwhile."""
-
-    def __init__(self) -> None:
-        self._admission = threading.Lock()
-        self._changed = threading.Condition()
-        self._n_sharing = 0
-
-    @contextmanager
-    def shared(self) -> Iterator[None]:
-        with self._admission, self._changed:
-            self._n_sharing += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._n_sharing -= 1
-                self._changed.notify()
-
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        with self._admission:
-            with self._changed:
-                self._changed.wait_for(lambda: self._n_sharing == 0)
-            yield

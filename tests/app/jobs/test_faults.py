@@ -8,6 +8,7 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -41,7 +42,9 @@ def test_a_worker_is_killed_and_never_returns(lab):
     processes_that(lab, "started", "held")
     second = lab.worker()
     first.kill()
-    assert processes_that(lab, "started", "held", 2) == [first.popen.pid, second.popen.pid]
+    assert processes_that(lab, "started", "held", 2) == [first.popen.pid, *children_of(second.popen.pid)]
+    assert_finished_once(api.http, submit(api.http))
+    assert eventually(lambda: refreshed(api.http, job)["progress"]) == 0.5
     release(lab, "held")
     assert_finished_once(api.http, job)
     assert refreshed(api.http, job)["attempts"] == 2
@@ -127,19 +130,39 @@ def test_sigterm_lets_short_jobs_end_and_hands_back_the_rest(lab):
 def test_a_job_that_kills_its_worker_fails_and_its_neighbours_finish(lab):
     http = lab.serve("--no-worker").http
     poison = submit(http, "poison", wait=0)
-    neighbours = [submit(http, f"held-{number}", wait=0) for number in range(6)]
+    neighbours = [submit(http, f"held-{number}", wait=0) for number in range(2)]
     assert lab.start("worker").popen.wait(120) == -signal.SIGKILL
-    for number in range(6):
+    for number in range(2):
         release(lab, f"held-{number}")
     worker = lab.start("worker")
-    while refreshed(http, poison, wait=0.2)["status"] != "failed":
-        if worker.popen.poll() is not None:
-            worker = lab.start("worker")
-    assert "3 tries" in refreshed(http, poison)["error"]
+    assert "3 tries" in refreshed(http, poison, wait=100)["error"]
+    assert worker.popen.poll() is None
     assert len(processes_that(lab, "started", "poison")) == 3
     for job in neighbours:
         assert_finished_once(http, job)
     assert max(refreshed(http, job)["attempts"] for job in neighbours) == 2
+
+
+def test_a_retried_job_is_handed_back_and_can_be_cancelled(lab):
+    http, first = lab.serve("--no-worker").http, lab.worker()
+    job = submit(http, "held", wait=0)
+    processes_that(lab, "started", "held")
+    first.kill()
+    second = lab.worker(shutdown_seconds=0.1)
+    apart = processes_that(lab, "started", "held", 2)[-1]
+    assert second.terminate() == 0
+    assert (refreshed(http, job)["status"], refreshed(http, job)["attempts"]) == ("queued", 1)
+    eventually(lambda: not is_running(apart))
+    lab.worker()
+    apart = processes_that(lab, "started", "held", 3)[-1]
+    assert http.post(job["links"]["cancel"]).json()["attempts"] == 2
+    eventually(lambda: not is_running(apart))
+
+
+def is_running(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    return False
 
 
 def test_a_server_outlives_a_job_that_kills_its_own_worker(lab):

@@ -1,0 +1,37 @@
+"""Deleting a job, and then what the database's files still hold of it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from segfold.app.jobs.chores import repeat
+from segfold.app.jobs.service import Service
+from segfold.app.storage import jobs
+from segfold.app.storage.database import empty_write_ahead_log
+
+_ERASE_SECONDS = 0.5
+
+
+def delete_job(service: Service, job_id: str) -> None:
+    jobs.delete(service.engine, job_id)
+    service.job_deleted.set()
+
+
+@contextmanager
+def erasing_deleted_jobs(service: Service) -> Iterator[None]:
+    """In the background, so that a run of deletions shares one pass, and a backup under way delays no answer."""
+
+    def erase() -> None:
+        if service.job_deleted.is_set():
+            service.job_deleted.clear()
+            if not empty_write_ahead_log(service.engine):
+                service.job_deleted.set()
+
+    # An earlier process may have died between a deletion and its erasure.
+    service.job_deleted.set()
+    stopped = threading.Event()
+    repeat(erase, _ERASE_SECONDS, stopped)
+    try:
+        yield
+    finally:
+        stopped.set()
