@@ -1,27 +1,24 @@
 """What routes ask for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from segfold.app.api.auth import Authenticator
+from segfold.app.api.connections import while_connected
 from segfold.app.api.long_polling import LongPoller
 from segfold.app.api.metrics import Metrics
 from segfold.app.api.queue_limit import QueueLimit
+from segfold.app.api.workload import Workload
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
 from segfold.app.storage.jobs import ACTIVE, JobRow
 from segfold.core.errors import InputError
 
-Outcome = TypeVar("Outcome")
-
-_LARGE_BYTES = 1 << 20
 _BEARER = HTTPBearer(auto_error=False, description="An API key. Required once `segfold keys create` has made one.")
 
 
@@ -34,14 +31,7 @@ class Context:
     queue_limit: QueueLimit
     long_poller: LongPoller
     metrics: Metrics
-    _small_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
-    _large_work: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(2))
-
-    async def work(self, n_bytes: int, function: Callable[[], Outcome]) -> Outcome:
-        """Read or write a file in a thread. Large ones take turns, which bounds memory and lets small ones by."""
-        return await to_thread.run_sync(
-            function, limiter=self._large_work if n_bytes > _LARGE_BYTES else self._small_work
-        )
+    workload: Workload = field(default_factory=Workload)
 
     async def job(self, project: str, job_id: str) -> JobRow:
         job = await run_in_threadpool(jobs.get, self.service.engine, project, job_id)
@@ -49,10 +39,11 @@ class Context:
             raise HTTPException(404, "There is no such job.")
         return job
 
-    async def after_waiting(self, job: JobRow, seconds: float) -> JobRow:
+    async def after_waiting(self, request: Request, job: JobRow, seconds: float) -> JobRow:
         if not seconds or job.status not in ACTIVE:
             return job
-        await self.long_poller.wait(job.id, seconds)
+        async with while_connected(request):
+            await self.long_poller.wait(job.id, seconds)
         return await self.job(job.project, job.id)
 
 

@@ -62,7 +62,7 @@ def answer_to(error: Exception) -> JSONResponse:
     if isinstance(error, Gone):
         return problem(404, "The job has been deleted.")
     if isinstance(error, ClientDisconnect):
-        return problem(400, "The upload was cut short.")
+        return problem(400, "The request was cut short.")
     log.error("Request failed", exc_info=error)
     if is_disk_full(error) or (isinstance(error, OSError) and error.errno == errno.ENOSPC):
         return problem(507, "The server's disk is full. Nothing was stored.", {"Retry-After": "60"})

@@ -4,8 +4,9 @@ import asyncio
 import logging
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
+
+from anyio import move_on_after
 
 from segfold.app.jobs.service import Service
 from segfold.app.storage import jobs
@@ -37,8 +38,8 @@ class LongPoller:
         self._waiters.add(waiter)
         self._service.job_ended.set()
         try:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(waiter.released.wait(), 0 if self._closed else seconds)
+            with move_on_after(0 if self._closed else seconds):
+                await waiter.released.wait()
         finally:
             self._waiters.discard(waiter)
 

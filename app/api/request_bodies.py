@@ -24,6 +24,8 @@ _FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 _MAX_FORM_FIELDS = 1000
 _MAX_FIELD_BYTES = 1 << 18
 _MAX_JSON_CONTAINERS = 100_000
+# Real tables pack 3 to 30 times.
+_PACKING = 30
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class FormBody:
 
     @property
     def n_bytes(self) -> int:
-        return sum(part.size or 0 for part in self.form.values() if isinstance(part, UploadFile))
+        """About how large its files are as text."""
+        return sum(_unpacked_size(part) for part in self.form.values() if isinstance(part, UploadFile))
 
     def source(self, name: str) -> Source | None:
         parts = [part for part in self.form.getlist(name) if part != ""]
@@ -40,6 +43,7 @@ class FormBody:
             return None
         if len(parts) > 1 or not isinstance(parts[0], UploadFile):
             raise InputError(f"`{name}` must be one uploaded file. With curl, write -F {name}=@PATH.", field=name)
+        parts[0].file.seek(0)
         # A browser sends an empty part for a file control that was left alone.
         return Source(parts[0].file.read(), parts[0].filename) if parts[0].filename or parts[0].size else None
 
@@ -113,6 +117,12 @@ def validate(model: type[Model], fields: Mapping[str, Any], *, strict: bool = Fa
         return model.model_validate_json(to_json(fields), strict=True) if strict else model.model_validate(fields)
     except ValidationError as error:
         raise invalid(error.errors(include_input=False)) from None
+
+
+def _unpacked_size(part: UploadFile) -> int:
+    """Archives, workbooks and Parquet all have a zero byte early on, and plain text has none."""
+    part.file.seek(0)
+    return (part.size or 0) * (_PACKING if b"\0" in part.file.read(4096) else 1)
 
 
 def _limited(request: Request, megabytes: float, subject: str) -> Request:

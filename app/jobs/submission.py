@@ -49,15 +49,19 @@ class Submission:
     input_id: str | None = None
 
 
-def reuse_input(
-    service: Service, project: str, analysis: AnyAnalysis, options: Options, envelope: Envelope
-) -> Submission:
-    """A submission on an earlier job's input, under the read options that it was parsed with."""
-    earlier = jobs.get(service.engine, project, str(envelope.from_job))
+def source_job(service: Service, project: str, analysis: AnyAnalysis, from_job: str) -> JobRow:
+    earlier = jobs.get(service.engine, project, from_job)
     if earlier is None:
         raise InputError("`from_job` names no stored job.", field="from_job")
     if earlier.kind != analysis.kind:
         raise InputError(f"`from_job` names a {earlier.kind} job, not a {analysis.kind} job.", field="from_job")
+    return earlier
+
+
+def reuse_input(
+    service: Service, earlier: JobRow, analysis: AnyAnalysis, options: Options, envelope: Envelope
+) -> Submission:
+    """A submission on an earlier job's input, under the read options that it was parsed with."""
     stored = inputs.read_options(service.engine, earlier.input_id)
     as_read = analysis.options.model_validate(stored).model_dump(mode="json")
     for name, value in _read_options(options).items():
@@ -76,7 +80,6 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
     if len(json.dumps(envelope.metadata, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
         raise LimitError(f"`metadata` may hold {MAX_METADATA_BYTES:,} bytes of JSON at most.", field="metadata")
     submission.analysis.check(data, submission.options)
-    digest = _request_digest(submission)
     packed = None if submission.input_id else pack(data)
     input_id, ticket = submission.input_id or uuid4().hex, uuid4().hex
     try:
@@ -93,32 +96,40 @@ def submit(service: Service, project: str, submission: Submission, idempotency_k
                 input=JobInput.model_validate({**dict(data.report), "n_values": data.n_values}).model_dump(),
                 options=_as_given(submission.options),
                 idempotency_key=idempotency_key,
-                request_digest=digest,
+                request_digest=_request_digest(submission),
                 callback_status="pending" if envelope.callback_url else None,
                 **envelope.model_dump(exclude={"from_job"}),
             )
             service.queue.enqueue_job(connection, ticket, data.n_values)
     except sa.exc.IntegrityError:
-        return _repeated_job(service, project, idempotency_key, digest), True
+        return _repeated_job(service, project, idempotency_key, submission), True
     service.job_queued.set()
     return job, False
+
+
+def require_same_request(earlier: JobRow, submission: Submission) -> JobRow:
+    # A file's name can name its sample. It is not in the digest, since those of stored jobs must still match.
+    same_name = earlier.input["filename"] == submission.data.report.filename
+    if not same_name or earlier.request_digest != _request_digest(submission):
+        raise key_reused(earlier)
+    return earlier
+
+
+def key_reused(earlier: JobRow) -> InputError:
+    message = f"This Idempotency-Key was used for a different request, which made job {earlier.id}."
+    return InputError(message, field="Idempotency-Key")
 
 
 def _is_same_build(one: str | None, other: str | None) -> bool:
     return build_key(one or "") == build_key(other or "")
 
 
-def _repeated_job(service: Service, project: str, idempotency_key: str | None, digest: str) -> JobRow:
+def _repeated_job(service: Service, project: str, idempotency_key: str | None, submission: Submission) -> JobRow:
     earlier = jobs.with_idempotency_key(service.engine, project, idempotency_key) if idempotency_key else None
     if earlier is None:
         # The only other constraint that a new job can break: the input that it reuses has just been deleted.
         raise inputs.Gone
-    if earlier.request_digest != digest:
-        raise InputError(
-            f"This Idempotency-Key was used for a different request, which made job {earlier.id}.",
-            field="Idempotency-Key",
-        )
-    return earlier
+    return require_same_request(earlier, submission)
 
 
 def _request_digest(submission: Submission) -> str:

@@ -42,7 +42,7 @@ _SHARED: dict[str, Any] = {
 
 def open_database(url: str) -> sa.Engine:
     """An engine on a migrated database."""
-    engine = _create_engine(url)
+    engine = create_engine(url)
     with migrating(engine), engine.begin() as connection:
         if is_sqlite(engine):
             # The driver opens no transaction for DDL, and a half-made schema could not be resumed.
@@ -100,7 +100,8 @@ def alembic_config(connection: sa.Connection) -> Config:
     return config
 
 
-def _create_engine(text: str) -> sa.Engine:
+def create_engine(text: str) -> sa.Engine:
+    """It leaves the schema as it finds it."""
     url = None
     with suppress(sa.exc.ArgumentError, ValueError):
         url = sa.make_url(text)

@@ -68,6 +68,13 @@ def _load_items(
     return unpack_items(parts[part], items, chunks)
 
 
+def n_bytes(engine: sa.Engine, input_id: str) -> int:
+    """Its size when loaded."""
+    with reading(engine) as connection:
+        parts = _field(connection, input_id, inputs.c.header["parts"])
+    return sum(part["bytes"] for part in parts.values())
+
+
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:
     with reading(engine) as connection:
         return _field(connection, input_id, inputs.c.read_options)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from segfold.app.analyses.registry import ANALYSES
@@ -74,8 +74,8 @@ def list_jobs(query: Annotated[JobQuery, Query()], project: Project, service: Se
 
 
 @router.get("/{job_id}", summary="Get a job", responses=openapi.problems(404))
-async def get_job(job: OwnJob, context: ContextDep, query: Annotated[Wait, Query()]) -> Job:
-    return describe(await context.after_waiting(job, query.wait))
+async def get_job(request: Request, job: OwnJob, context: ContextDep, query: Annotated[Wait, Query()]) -> Job:
+    return describe(await context.after_waiting(request, job, query.wait))
 
 
 @router.post("/{job_id}/cancel", summary="Cancel a job", responses=openapi.problems(404, 409, 507))

@@ -5,14 +5,17 @@ from typing import Annotated, TypeVar
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import Context, ContextDep, OwnJob, Parameters
 from segfold.app.api.probe_cache import GenomeOffsets, ProbeTrack, SampleCalls, load_calls, load_offsets, load_track
+from segfold.app.api.workload import Weigh
 from segfold.app.formats.writers.plots.scale import level_range
 from segfold.app.formats.writers.plots.thinning import thin
 from segfold.app.formats.writers.segmentation.samples import sample_index
+from segfold.app.storage import results
 from segfold.app.storage.jobs import JobRow
 from segfold.core.arrays import Integers
 from segfold.core.cohort.frequencies import Frequency, call_frequencies
@@ -113,12 +116,13 @@ async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Paramet
     """The shares are of the samples that were called at each place, and did not fail QC."""
     _require_probes(job)
 
-    def write() -> str:
+    def write(weigh: Weigh) -> str:
+        weigh(_bytes_of_a_sample(job) + results.n_parsed_bytes(context.service.engine, job.number))
         genome = load_offsets(context.service, job)
         samples = load_calls(context.service, job)
         return Frequencies(frequencies=call_frequencies(samples, genome.extents.values())).model_dump_json()
 
-    return Response(await context.work(_bytes_of_a_sample(job), write), media_type="application/json")
+    return Response(await context.workload.run(job.project, write), media_type="application/json")
 
 
 @router.get(
@@ -147,20 +151,23 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
     samples = job.input["samples"]
     row = 0 if query.sample is None else sample_index(samples, query.sample)
 
-    def write() -> str:
+    def write(weigh: Weigh) -> str:
+        # Only what has yet to be loaded is heavy. A zoom must not wait behind other people's uploads.
+        if (job.id, row) not in (load_track.cache or ()):
+            weigh(_bytes_of_a_sample(job))
+        if job.id not in (load_calls.cache or ()):
+            weigh(results.n_parsed_bytes(context.service.engine, job.number))
         track = load_track(context.service, job, row)
         return _probes(track, samples[row], load_calls(context.service, job)[row], query).model_dump_json()
 
-    # Only the first request for a sample is large work. A zoom must not wait behind other people's uploads.
-    is_loaded = (job.id, row) in (load_track.cache or ())
-    content = await context.work(0 if is_loaded else _bytes_of_a_sample(job), write)
-    return Response(content, media_type="application/json")
+    return Response(await context.workload.run(job.project, write), media_type="application/json")
 
 
 async def _with_offsets(context: Context, job: JobRow, use: Callable[[GenomeOffsets], Answer]) -> Answer:
     _require_probes(job)
     n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
-    return await context.work(n_bytes, lambda: use(load_offsets(context.service, job)))
+    async with context.workload.turn(job.project, n_bytes):
+        return await run_in_threadpool(lambda: use(load_offsets(context.service, job)))
 
 
 def _bytes_of_a_sample(job: JobRow) -> int:

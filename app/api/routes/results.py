@@ -1,30 +1,29 @@
 """Results, in each of their formats."""
 
-import io
 import re
-from collections.abc import AsyncIterator
-from functools import cache
-from typing import Annotated
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, BinaryIO, cast
 from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.api import openapi
-from segfold.app.api.dependencies import ContextDep, OwnJob, Parameters
-from segfold.app.formats.writers.segmentation.samples import choose_sample
-from segfold.app.jobs.service import Service
-from segfold.app.models.results import Result
-from segfold.app.storage import inputs, results
+from segfold.app.api.connections import Download, while_connected
+from segfold.app.api.dependencies import Context, ContextDep, OwnJob, Parameters
+from segfold.app.jobs.exports import ExportRequest
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
 
 router = APIRouter(tags=["Results"])
 
 _FORMATS = list(dict.fromkeys(name for analysis in ANALYSES.values() for name in analysis.exports))
-_PIECE_BYTES = 1 << 20
+_MOST_BYTES_IN_MEMORY = 1 << 20
+# Less takes about as long as starting a process.
+_MOST_BYTES_FOR_A_THREAD = 32 << 20
 
 
 class ResultQuery(Parameters):
@@ -44,40 +43,31 @@ class Format(BaseModel):
     one_sample: bool = Field(description="Whether a result with several samples needs `sample`.")
 
 
-def load_result(service: Service, job: JobRow) -> Result:
-    result: Result = ANALYSES[job.kind].result.model_validate_json(_stored_json(service, job))
-    return result
-
-
 @router.get(
     "/v1/jobs/{job_id}/result",
     summary="Download a result",
     response_class=Response,
     responses={200: openapi.result_response(), **openapi.problems(404, 409, 413)},
 )
-async def get_result(job: OwnJob, context: ContextDep, query: Annotated[ResultQuery, Query()]) -> Response:
+async def get_result(
+    request: Request, job: OwnJob, context: ContextDep, query: Annotated[ResultQuery, Query()]
+) -> Response:
     exports = ANALYSES[job.kind].exports
     if query.format not in exports:
         raise InputError(f"The `format` of a {job.kind} result is one of {', '.join(exports)}.", field="format")
-    export, service = exports[query.format], context.service
-    as_stored = query.format == "json" and query.sample is None
-
-    def write() -> memoryview:
-        if as_stored:
-            return memoryview(_stored_json(service, job) + b"\n")
-        out = io.BytesIO()
-        load_input = cache(lambda: inputs.load(service.engine, job.input_id))
-        export.write(choose_sample(load_result(service, job), query.sample), load_input, out)
-        return out.getbuffer()
-
-    content = await context.work(0 if as_stored else 8 * job.input["n_values"], write)
-    headers = {
-        "Content-Disposition": _attachment(job, query.sample, export.suffix),
-        "Content-Length": str(len(content)),
-    }
-    if len(content) <= _PIECE_BYTES:
-        return Response(content, headers=headers, media_type=export.media_type)
-    return StreamingResponse(_in_pieces(content), headers=headers, media_type=export.media_type)
+    if job.status != "succeeded":
+        raise HTTPException(409, f"There is no result: the job's status is {job.status}. {job.error or ''}".strip())
+    export = exports[query.format]
+    # Written whole before it is sent: a fault still gets its status, and a slow client holds no turn and no memory.
+    with ExitStack() as on_failure:
+        file = cast(BinaryIO, on_failure.enter_context(SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)))
+        async with while_connected(request):
+            await _write(context, ExportRequest(job, query.format, query.sample), file)
+        download = Download(
+            file, {"Content-Disposition": _attachment(job, query.sample, export.suffix)}, export.media_type
+        )
+        on_failure.pop_all()
+    return download
 
 
 @router.get("/v1/formats", summary="List the formats of each kind of result")
@@ -88,10 +78,14 @@ async def list_formats() -> dict[str, list[Format]]:
     }
 
 
-def _stored_json(service: Service, job: JobRow) -> bytes:
-    if job.status != "succeeded":
-        raise HTTPException(409, f"There is no result: the job's status is {job.status}. {job.error or ''}".strip())
-    return results.load_json(service.engine, job.number)
+async def _write(context: Context, export: ExportRequest, out: BinaryIO) -> None:
+    engine = context.service.engine
+    n_bytes = await run_in_threadpool(export.n_bytes, engine)
+    async with context.workload.turn(export.job.project, n_bytes):
+        if n_bytes > _MOST_BYTES_FOR_A_THREAD:
+            await export.write_apart(engine, out)
+        else:
+            await run_in_threadpool(export.write, engine, out)
 
 
 def _attachment(job: JobRow, sample: str | None, suffix: str) -> str:
@@ -100,8 +94,3 @@ def _attachment(job: JobRow, sample: str | None, suffix: str) -> str:
     name = re.sub(r"[^\w.+-]", "_", stem)[:100].lstrip(".") + f".{job.kind}{suffix}"
     plain = re.sub(r"[^ -~]", "_", name)
     return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
-
-
-async def _in_pieces(content: memoryview) -> AsyncIterator[memoryview]:
-    for start in range(0, len(content), _PIECE_BYTES):
-        yield content[start : start + _PIECE_BYTES]

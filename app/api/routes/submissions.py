@@ -10,15 +10,25 @@ from segfold.app.api import openapi
 from segfold.app.api.dependencies import Context, ContextDep, Parameters, Project, Wait
 from segfold.app.api.errors import problem
 from segfold.app.api.request_bodies import FormBody, JsonBody, parse_object, receive_body, take, validate
+from segfold.app.api.workload import Weigh
 from segfold.app.formats.readers.inspection import inspect_file
 from segfold.app.jobs.callbacks import require_allowed
 from segfold.app.jobs.description import describe
 from segfold.app.jobs.service import Service
-from segfold.app.jobs.submission import Envelope, Submission, reuse_input, submit
+from segfold.app.jobs.submission import (
+    Envelope,
+    Submission,
+    key_reused,
+    require_same_request,
+    reuse_input,
+    source_job,
+    submit,
+)
 from segfold.app.models.input_report import Inspection
 from segfold.app.models.inputs import Source
 from segfold.app.models.jobs import Job
 from segfold.app.models.options import InspectOptions
+from segfold.app.storage import inputs, jobs
 from segfold.app.storage.dialects import UNAVAILABLE
 from segfold.app.storage.jobs import JobRow
 from segfold.core.errors import InputError
@@ -58,7 +68,7 @@ def _add_route(analysis: AnyAnalysis) -> None:
         request.state.job_id = job.id
         # The job is accepted whatever happens now, so the answer must say so.
         with suppress(*UNAVAILABLE):
-            job = await context.after_waiting(job, query.wait)
+            job = await context.after_waiting(request, job, query.wait)
         document = describe(job)
         response.headers["Location"] = document.links.self
         if repeated:
@@ -72,13 +82,33 @@ async def _accept(
     service = context.service
     await context.queue_limit.require_room(project, idempotency_key)
     async with receive_body(request, service.settings) as body:
-        return await context.work(
-            body.n_bytes, lambda: submit(service, project, _read(body, analysis, service, project), idempotency_key)
-        )
+
+        def read_and_submit(weigh: Weigh) -> tuple[JobRow, bool]:
+            weigh(body.n_bytes)
+            earlier = jobs.with_idempotency_key(service.engine, project, idempotency_key) if idempotency_key else None
+            if earlier and earlier.kind != analysis.kind:
+                raise key_reused(earlier)
+            submission = _read(body, analysis, service, project, earlier, weigh)
+            if earlier:
+                return require_same_request(earlier, submission), True
+            weigh(8 * submission.data.n_values)
+            return submit(service, project, submission, idempotency_key)
+
+        return await context.workload.run(project, read_and_submit)
 
 
-def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, project: str) -> Submission:
-    """Everything that is quick to check is checked before the data is parsed."""
+def _read(
+    body: FormBody | JsonBody,
+    analysis: AnyAnalysis,
+    service: Service,
+    project: str,
+    earlier: JobRow | None,
+    weigh: Weigh,
+) -> Submission:
+    """Everything that is quick to check is checked before the data is parsed.
+
+    `earlier` is the job that has the request's Idempotency-Key. A retry must find it, whatever has changed since.
+    """
     arrays: dict[str, Any] = {}
     file: Source | None = None
     probe_map: Source | None = None
@@ -92,12 +122,14 @@ def _read(body: FormBody | JsonBody, analysis: AnyAnalysis, service: Service, pr
             about["metadata"] = parse_object(about["metadata"], "metadata")
     envelope = validate(Envelope, about)
     options = validate(analysis.options, fields, strict=isinstance(body, JsonBody))
-    if envelope.callback_url is not None:
+    if envelope.callback_url is not None and not earlier:
         require_allowed(envelope.callback_url, service.settings)
     if envelope.from_job is not None:
         if arrays or file or probe_map:
             raise InputError("Give either data or `from_job`, not both.", field="from_job")
-        return reuse_input(service, project, analysis, options, envelope)
+        source = earlier or source_job(service, project, analysis, envelope.from_job)
+        weigh(inputs.n_bytes(service.engine, source.input_id))
+        return reuse_input(service, source, analysis, options, envelope)
     if isinstance(body, JsonBody):
         return Submission(analysis, analysis.from_arrays(validate(analysis.arrays, arrays), options), options, envelope)
     if file is None:
@@ -116,19 +148,22 @@ for _analysis in ANALYSES.values():
     openapi_extra=openapi.inspection_body(),
     responses=openapi.problems(400, 413, 415, 507),
 )
-async def inspect(request: Request, context: ContextDep, _: Annotated[Parameters, Query()]) -> Inspection | Response:
+async def inspect(
+    request: Request, project: Project, context: ContextDep, _: Annotated[Parameters, Query()]
+) -> Inspection | Response:
     """Nothing is stored or run. If a table is found but cannot be read, the 422 has its columns and first rows."""
     async with receive_body(request, context.service.settings) as body:
         if not isinstance(body, FormBody):
             raise HTTPException(415, "Send the file as multipart/form-data.")
-        inspection = await context.work(body.n_bytes, lambda: _inspect(body))
+        inspection = await context.workload.run(project, lambda weigh: _inspect(body, weigh))
     if inspection.problem is None:
         return inspection
     table = inspection.model_dump(include={"kind", "column_names", "preview"})
     return problem(422, inspection.problem.message, **inspection.problem.model_dump(exclude={"message"}), **table)
 
 
-def _inspect(body: FormBody) -> Inspection:
+def _inspect(body: FormBody, weigh: Weigh) -> Inspection:
+    weigh(body.n_bytes)
     options = validate(InspectOptions, body.fields(InspectOptions))
     file = body.source("file")
     if file is None:

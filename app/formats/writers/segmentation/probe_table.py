@@ -1,9 +1,7 @@
 """Every probe beside the level and the call of its segment."""
 
-from collections.abc import Callable, Iterator
-from itertools import groupby
-from operator import attrgetter
-from typing import BinaryIO, get_args
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO, NamedTuple, get_args
 
 import numpy as np
 import polars as pl
@@ -12,60 +10,83 @@ from segfold.app.formats.writers.text import safe_labels
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import SegmentedSamples
-from segfold.core.arrays import Integers
-from segfold.core.segmentation.results import Call, Segmentation
+from segfold.core.arrays import Floats, Integers
+from segfold.core.segmentation.results import Call
 
 _ROWS_AT_A_TIME = 500_000
+_FIT_TYPES = {"fitted": pl.Float64(), "call": pl.Enum(get_args(Call)), "change": pl.Float64()}
+
+
+class _Rows(NamedTuple):
+    """Rows of the table, as indexes of their samples, probes and segments, and their centred values."""
+
+    samples: Integers
+    probes: Integers
+    segments: Integers
+    log2: Floats
 
 
 def write_probe_table(result: SegmentedSamples, load_profile: Callable[[], Profile], out: BinaryIO) -> None:
     """One row for each value that is not missing, sample by sample. `log2` is centred, as `fitted` is."""
-    for at, part in enumerate(_parts(result, load_profile())):
-        write_tsv(part, out, header=at == 0, decimals=4)
-
-
-def _parts(result: SegmentedSamples, profile: Profile) -> Iterator[pl.DataFrame]:
-    rows = {name: row for row, name in enumerate(profile.report.samples)}
-    probes = _probe_columns(profile)
-    bounds = np.searchsorted(profile.chromosomes, np.arange(len(profile.chromosome_names) + 1))
-    spans = {name: (bounds[at], bounds[at + 1]) for at, name in enumerate(profile.chromosome_names)}
-    labels = safe_labels([sample.name for sample in result.samples])
-    for label, sample in zip(labels, result.samples, strict=True):
-        values = profile.values_of(rows[sample.name])
-        owners = _owners(sample, profile.starts, spans)
-        fits = pl.DataFrame(
-            {
-                "fitted": [*(segment.mean for segment in sample.segments), None],
-                "call": [*(segment.call for segment in sample.segments), None],
-            },
-            schema={"fitted": pl.Float64, "call": pl.Enum(get_args(Call))},
-        )
-        for first in range(0, len(values), _ROWS_AT_A_TIME):
-            used = first + np.flatnonzero(np.isfinite(values[first : first + _ROWS_AT_A_TIME]))
-            name = pl.Series("sample", [label], dtype=pl.Enum([label])).new_from_index(0, len(used))
-            centred = pl.Series("log2", values[used] - sample.shift)
-            yield pl.DataFrame([name, *probes[used], centred, *fits[owners[used]]])
+    profile = load_profile()
+    labels = pl.Series("sample", safe_labels([sample.name for sample in result.samples]))
+    probes, fits = _probe_columns(profile), _fit_columns(result)
+    for at, rows in enumerate(_joined(_rows_of_samples(result, profile))):
+        columns = [labels[rows.samples], *probes[rows.probes], pl.Series("log2", rows.log2), *fits[rows.segments]]
+        write_tsv(pl.DataFrame(columns), out, header=at == 0, decimals=4)
 
 
 def _probe_columns(profile: Profile) -> pl.DataFrame:
-    chromosomes = pl.Series(profile.chromosome_names, dtype=pl.Enum(profile.chromosome_names))
     columns = {
-        "chromosome": chromosomes.gather(profile.chromosomes),
+        # Text, and not an Enum, whose every label would be made safe again for each part of the table.
+        "chromosome": pl.Series(safe_labels(profile.chromosome_names)).gather(profile.chromosomes),
         "start": profile.starts,
         "end": profile.starts if profile.ends is None else profile.ends,
     }
     return pl.DataFrame(columns if profile.probe_names is None else {"probe": profile.probe_names, **columns})
 
 
-def _owners(sample: Segmentation, starts: Integers, spans: dict[str, tuple[int, int]]) -> Integers:
-    """Each probe's segment: the last on its chromosome to start at or before it, or one past the last if none does."""
-    owners = np.full(len(starts), len(sample.segments))
-    segment_starts = np.array([segment.start for segment in sample.segments])
-    done = 0
-    for chromosome, segments in groupby(sample.segments, attrgetter("chromosome")):
-        count = len(list(segments))
-        first, stop = spans[chromosome]
-        edges = first + np.searchsorted(starts[first:stop], segment_starts[done : done + count])
-        owners[edges[0] : stop] = np.repeat(np.arange(done, done + count), np.diff(edges, append=stop))
-        done += count
-    return owners
+def _fit_columns(result: SegmentedSamples) -> pl.DataFrame:
+    """A row for the probes outside every segment, and then one for each segment of each sample."""
+    segments = [segment for sample in result.samples for segment in sample.segments]
+    columns = {
+        name: [None, *(getattr(segment, field) for segment in segments)]
+        for name, field in {"fitted": "mean", "call": "call", "change": "change"}.items()
+    }
+    fits = pl.DataFrame(columns, schema=_FIT_TYPES)
+    # A result of 0.1.0 has no changes, and keeps the columns that it had.
+    return fits.drop("change") if all(sample.qc.status is None for sample in result.samples) else fits
+
+
+def _rows_of_samples(result: SegmentedSamples, profile: Profile) -> Iterator[_Rows]:
+    """A probe belongs to the last segment on its chromosome that starts at or before it."""
+    rows = {name: row for row, name in enumerate(profile.report.samples)}
+    numbers = {name: number for number, name in enumerate(profile.chromosome_names)}
+    # With the chromosomes laid end to end, one search serves them all.
+    stride = int(profile.starts.max()) + 1
+    places = profile.chromosomes.astype(np.int64) * stride + profile.starts
+    n_earlier = 0
+    for number, sample in enumerate(result.samples):
+        values = profile.values[rows[sample.name]]
+        starts = np.array([-1, *(numbers[each.chromosome] * stride + each.start for each in sample.segments)])
+        order = starts.argsort(kind="stable")
+        for first in range(0, len(values), _ROWS_AT_A_TIME):
+            used = first + np.flatnonzero(np.isfinite(values[first : first + _ROWS_AT_A_TIME]))
+            owners = order[starts.searchsorted(places[used], "right", order) - 1]
+            is_inside = (starts // stride)[owners] == profile.chromosomes[used]
+            segments = np.where(is_inside, n_earlier + owners, 0)
+            yield _Rows(np.full(len(used), number), used, segments, values[used] - sample.shift)
+        n_earlier += len(sample.segments)
+
+
+def _joined(parts: Iterable[_Rows]) -> Iterator[_Rows]:
+    """Writing a part has a fixed cost, which small samples share."""
+    waiting: list[_Rows] = []
+    n_rows = 0
+    for part in parts:
+        if waiting and n_rows + len(part.log2) > _ROWS_AT_A_TIME:
+            yield _Rows(*map(np.concatenate, zip(*waiting, strict=True)))
+            waiting, n_rows = [], 0
+        waiting.append(part)
+        n_rows += len(part.log2)
+    yield _Rows(*map(np.concatenate, zip(*waiting, strict=True)))

@@ -145,6 +145,28 @@ def test_one_idempotency_key_makes_one_job(http, new_project):
     assert submit(new_project(), headers=headers)["id"] != job_id
 
 
+def test_a_retry_finds_its_job_when_from_job_is_gone(http):
+    first, headers = accepted(upload(http, profile_file("A"), genome="hg38")), {"Idempotency-Key": "again"}
+    request = {"from_job": first["id"], "sensitivity": 2}
+    again = accepted(http.post("/v1/segmentations", json=request, headers=headers))
+    http.delete(first["links"]["self"]).raise_for_status()
+    assert accepted(http.post("/v1/segmentations", json=request, headers=headers))["id"] == again["id"]
+    for other in {"sensitivity": 3}, {"from_job": again["id"]}:
+        refused(http.post("/v1/segmentations", json=request | other, headers=headers), 422, "Idempotency-Key")
+    refused(http.post("/v1/pi0", json={"from_job": first["id"]}, headers=headers), 422, "Idempotency-Key")
+    refused(http.post("/v1/segmentations", json=request), 422, "from_job")
+
+
+def test_a_file_under_another_name_is_another_request(http):
+    def send(name):
+        return http.post(
+            "/v1/segmentations", files={"file": (name, profile_file("log2"))}, headers={"Idempotency-Key": "k"}
+        )
+
+    assert accepted(send("one.tsv"))["id"] == accepted(send("one.tsv"))["id"]
+    refused(send("two.tsv"), 422, "Idempotency-Key")
+
+
 def test_inspect_reads_without_storing(http):
     inspection = http.post("/v1/inspect", files={"file": profile_file("A", "B")}).json()
     assert (inspection["kind"], inspection["input"]["samples"]) == ("segmentation", ["A", "B"])
