@@ -1,6 +1,7 @@
 """Writing a stored result in one of its formats, in this process or, as a program, in one of its own."""
 
 import logging
+import os
 import pickle
 import sys
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def _main() -> None:
     configure_logging("warning")
     request_id.set(request)
     try:
-        with open(descriptor, "wb") as out:
+        with os.fdopen(descriptor, "wb") as out:
             export.write(create_engine(url), out)
     except Exception as error:
         if not isinstance(error, InputError | inputs.Gone):

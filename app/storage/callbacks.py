@@ -15,7 +15,7 @@ def any_due(engine: sa.Engine) -> bool:
         return connection.scalar(_due(engine).limit(1)) is not None
 
 
-def hold_due(connection: sa.Connection, seconds: float, limit: int) -> Sequence[sa.Row[Any]]:
+def hold_due(connection: sa.Connection, seconds: float, limit: int) -> Sequence[sa.Row[str, str, str, int]]:
     """The callbacks that have waited longest. Should nothing come of it, they are due again after `seconds`."""
     due = _due(connection.engine).limit(limit).with_for_update(skip_locked=True)
     holding = jobs.update().where(jobs.c.number.in_(due)).values(callback_due=clock(connection.engine) + seconds)
