@@ -24,6 +24,7 @@ from segfold.core.segmentation.results import Quality, Segment
 _CACHE_BYTES = 320 << 20
 _CACHED_CHROMOSOMES = 100_000
 _CACHED_SEGMENTS = 500_000
+_BESIDE_COORDINATES = ("values", "probe_names", "weights", "signals", "probe_indexes")
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,13 @@ def load_track(service: Service, job: JobRow, row: int) -> ProbeTrack:
     return ProbeTrack(genome, places, values)
 
 
+def coordinate_bytes(service: Service, job: JobRow) -> int:
+    """What loading a job's axis, or one of its samples, has to read."""
+    return inputs.n_bytes(service.engine, job.input_id, without=_BESIDE_COORDINATES)
+
+
 def _load_coordinates(service: Service, job: JobRow) -> Profile:
-    return cast(
-        Profile, inputs.load(service.engine, job.input_id, without=("values", "probe_names", "weights", "signals"))
-    )
+    return cast(Profile, inputs.load(service.engine, job.input_id, without=_BESIDE_COORDINATES))
 
 
 class SampleCalls(BaseModel):

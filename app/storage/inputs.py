@@ -68,11 +68,11 @@ def _load_items(
     return unpack_items(parts[part], items, chunks)
 
 
-def n_bytes(engine: sa.Engine, input_id: str) -> int:
+def n_bytes(engine: sa.Engine, input_id: str, without: Collection[str] = ()) -> int:
     """Its size when loaded."""
     with reading(engine) as connection:
         parts = _field(connection, input_id, inputs.c.header["parts"])
-    return sum(part["bytes"] for part in parts.values())
+    return sum(part["bytes"] for name, part in parts.items() if name not in without)
 
 
 def read_options(engine: sa.Engine, input_id: str) -> dict[str, Any]:

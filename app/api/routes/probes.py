@@ -5,12 +5,19 @@ from typing import Annotated, TypeVar
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from segfold.app.api import openapi
 from segfold.app.api.dependencies import Context, ContextDep, OwnJob, Parameters
-from segfold.app.api.probe_cache import GenomeOffsets, ProbeTrack, SampleCalls, load_calls, load_offsets, load_track
+from segfold.app.api.probe_cache import (
+    GenomeOffsets,
+    ProbeTrack,
+    SampleCalls,
+    coordinate_bytes,
+    load_calls,
+    load_offsets,
+    load_track,
+)
 from segfold.app.api.workload import Weigh
 from segfold.app.formats.writers.plots.scale import level_range
 from segfold.app.formats.writers.plots.thinning import thin
@@ -117,7 +124,7 @@ async def get_frequencies(job: OwnJob, context: ContextDep, _: Annotated[Paramet
     _require_probes(job)
 
     def write(weigh: Weigh) -> str:
-        weigh(_bytes_of_a_sample(job) + results.n_parsed_bytes(context.service.engine, job.number))
+        weigh(coordinate_bytes(context.service, job) + results.n_parsed_bytes(context.service.engine, job.number))
         genome = load_offsets(context.service, job)
         samples = load_calls(context.service, job)
         return Frequencies(frequencies=call_frequencies(samples, genome.extents.values())).model_dump_json()
@@ -154,7 +161,7 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
     def write(weigh: Weigh) -> str:
         # Only what has yet to be loaded is heavy. A zoom must not wait behind other people's uploads.
         if (job.id, row) not in (load_track.cache or ()):
-            weigh(_bytes_of_a_sample(job))
+            weigh(coordinate_bytes(context.service, job))
         if job.id not in (load_calls.cache or ()):
             weigh(results.n_parsed_bytes(context.service.engine, job.number))
         track = load_track(context.service, job, row)
@@ -165,13 +172,13 @@ async def get_probes(job: OwnJob, context: ContextDep, query: Annotated[ProbeQue
 
 async def _with_offsets(context: Context, job: JobRow, use: Callable[[GenomeOffsets], Answer]) -> Answer:
     _require_probes(job)
-    n_bytes = 0 if job.id in (load_offsets.cache or ()) else _bytes_of_a_sample(job)
-    async with context.workload.turn(job.project, n_bytes):
-        return await run_in_threadpool(lambda: use(load_offsets(context.service, job)))
 
+    def answer(weigh: Weigh) -> Answer:
+        if job.id not in (load_offsets.cache or ()):
+            weigh(coordinate_bytes(context.service, job))
+        return use(load_offsets(context.service, job))
 
-def _bytes_of_a_sample(job: JobRow) -> int:
-    return int(8 * job.input["n_values"] // len(job.input["samples"]))
+    return await context.workload.run(job.project, answer)
 
 
 def _require_probes(job: JobRow) -> None:

@@ -6,15 +6,15 @@ from typing import BinaryIO, NamedTuple, get_args
 import numpy as np
 import polars as pl
 
+from segfold.app.formats.writers.segmentation.samples import was_judged
 from segfold.app.formats.writers.text import safe_labels
 from segfold.app.formats.writers.tsv import write_tsv
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import SegmentedSamples
 from segfold.core.arrays import Floats, Integers
-from segfold.core.segmentation.results import Call
+from segfold.core.segmentation.results import Call, Status
 
 _ROWS_AT_A_TIME = 500_000
-_FIT_TYPES = {"fitted": pl.Float64(), "call": pl.Enum(get_args(Call)), "change": pl.Float64()}
 
 
 class _Rows(NamedTuple):
@@ -30,9 +30,12 @@ def write_probe_table(result: SegmentedSamples, load_profile: Callable[[], Profi
     """One row for each value that is not missing, sample by sample. `log2` is centred, as `fitted` is."""
     profile = load_profile()
     labels = pl.Series("sample", safe_labels([sample.name for sample in result.samples]))
+    statuses = pl.Series("qc_status", [sample.qc.status for sample in result.samples], pl.Enum(get_args(Status)))
     probes, fits = _probe_columns(profile), _fit_columns(result)
     for at, rows in enumerate(_joined(_rows_of_samples(result, profile))):
         columns = [labels[rows.samples], *probes[rows.probes], pl.Series("log2", rows.log2), *fits[rows.segments]]
+        if was_judged(result):
+            columns.append(statuses[rows.samples])
         write_tsv(pl.DataFrame(columns), out, header=at == 0, decimals=4)
 
 
@@ -49,13 +52,13 @@ def _probe_columns(profile: Profile) -> pl.DataFrame:
 def _fit_columns(result: SegmentedSamples) -> pl.DataFrame:
     """A row for the probes outside every segment, and then one for each segment of each sample."""
     segments = [segment for sample in result.samples for segment in sample.segments]
-    columns = {
-        name: [None, *(getattr(segment, field) for segment in segments)]
-        for name, field in {"fitted": "mean", "call": "call", "change": "change"}.items()
-    }
-    fits = pl.DataFrame(columns, schema=_FIT_TYPES)
-    # A result of 0.1.0 has no changes, and keeps the columns that it had.
-    return fits.drop("change") if all(sample.qc.status is None for sample in result.samples) else fits
+    columns = [
+        pl.Series("fitted", [None, *(segment.mean for segment in segments)], pl.Float64),
+        pl.Series("call", [None, *(segment.call for segment in segments)], pl.Enum(get_args(Call))),
+    ]
+    if was_judged(result):
+        columns.append(pl.Series("change", [None, *(segment.change for segment in segments)], pl.Float64))
+    return pl.DataFrame(columns)
 
 
 def _rows_of_samples(result: SegmentedSamples, profile: Profile) -> Iterator[_Rows]:
@@ -67,16 +70,26 @@ def _rows_of_samples(result: SegmentedSamples, profile: Profile) -> Iterator[_Ro
     places = profile.chromosomes.astype(np.int64) * stride + profile.starts
     n_earlier = 0
     for number, sample in enumerate(result.samples):
-        values = profile.values[rows[sample.name]]
         starts = np.array([-1, *(numbers[each.chromosome] * stride + each.start for each in sample.segments)])
         order = starts.argsort(kind="stable")
-        for first in range(0, len(values), _ROWS_AT_A_TIME):
-            used = first + np.flatnonzero(np.isfinite(values[first : first + _ROWS_AT_A_TIME]))
+        for used, values in _present_values(profile, rows[sample.name]):
             owners = order[starts.searchsorted(places[used], "right", order) - 1]
             is_inside = (starts // stride)[owners] == profile.chromosomes[used]
             segments = np.where(is_inside, n_earlier + owners, 0)
-            yield _Rows(np.full(len(used), number), used, segments, values[used] - sample.shift)
+            yield _Rows(np.full(len(used), number), used, segments, values - sample.shift)
         n_earlier += len(sample.segments)
+
+
+def _present_values(profile: Profile, row: int) -> Iterator[tuple[Integers, Floats]]:
+    """One sample's values, in parts, with the indexes of their probes. Other samples' probes are not gone through."""
+    if profile.sample_bounds and profile.probe_indexes is not None:
+        own = slice(*profile.sample_bounds[row : row + 2])
+        probes, values = profile.probe_indexes[own].astype(np.int64), profile.values[0, own]
+    else:
+        probes, values = np.arange(len(profile.starts)), profile.values[row]
+    for first in range(0, len(values), _ROWS_AT_A_TIME):
+        present = first + np.flatnonzero(np.isfinite(values[first : first + _ROWS_AT_A_TIME]))
+        yield probes[present], values[present]
 
 
 def _joined(parts: Iterable[_Rows]) -> Iterator[_Rows]:
