@@ -172,14 +172,14 @@ def test_probe_table_agrees_with_looking_each_probe_up(monkeypatch):
             (own,) = [s for s in sample.segments if s.chromosome == chromosome and s.start <= start <= s.end]
             levels = str(round(row[at] - sample.shift, 4)), str(round(own.mean, 4))
             expected.append([sample.name, f"p{at}", chromosome, str(start), str(start + 59), *levels, own.call])
-    assert rows("probes", PAIR, profile) == expected
+    assert [row[:8] for row in rows("probes", PAIR, profile)] == expected
 
 
 def test_probes_outside_every_segment_have_no_fit():
     result = example({"s": NO_CALLS})[0]
     result.samples[0].segments = [replace(NO_CALLS[0], start=1001)]
     table = rows("probes", result, example({"s": NO_CALLS})[1])[1:]
-    assert [row[-1] for row in table] == ["NA", *["neutral"] * 29, *["NA"] * 60]
+    assert [row[6] for row in table] == ["NA", *["neutral"] * 29, *["NA"] * 60]
 
 
 @pytest.mark.parametrize("name", ["json", "bed", "bedgraph", "vcf", "tsv", "svg"])

@@ -10,7 +10,7 @@ from tests.app.formats.writers.examples import NO_CALLS, example, rows, segment
 
 def test_each_row_has_its_segments_change_and_its_samples_status():
     normal_x = replace(segment("chrX", 0, 29, 0.75, "neutral"), change=0.0)
-    result, profile = example({"s": [replace(NO_CALLS[0], change=0.01), NO_CALLS[1], normal_x]})
+    result, profile = example({"s": [replace(NO_CALLS[0], change=0.01), replace(NO_CALLS[1], change=None), normal_x]})
     result.samples[0].qc.status = "fail"
     header, *table = rows("probes", result, profile)
     assert header[-5:] == ["log2", "fitted", "call", "change", "qc_status"]
