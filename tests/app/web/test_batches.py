@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.app.web.examples import as_file, button, choose_files, expect_plot, finished_job, profile, rows, tumour
 
 UNREADABLE = b"gene\tpvalue\na\t0.2\nb\t1.7\n"
-P_VALUES = pl.DataFrame({"pvalue": [0.01, 0.4, 0.9], "other_p": [0.2, 0.3, 0.5]})
+P_VALUES = pl.DataFrame({"pvalue": [0.01, 0.4, 0.9], "score": [0.2, 0.3, 0.5]})
 
 
 def set_patient(scope):
@@ -56,7 +56,7 @@ def test_an_unreadable_file_does_not_keep_options_alive_for_the_next_patient(pag
 
 def test_options_go_with_the_file_that_is_removed(page):
     page.goto("/")
-    choose_files(page, as_file(tumour(), "wrong.tsv"), as_file(P_VALUES.drop("other_p")))
+    choose_files(page, as_file(tumour(), "wrong.tsv"), as_file(P_VALUES))
     expect(page.locator(".file-status")).to_have_text(["Ready: Segmentation", "Ready: π₀ and q-values"])
     set_patient(page)
     button(page, "Remove wrong.tsv").click()
@@ -118,14 +118,14 @@ def test_corrections_outlast_a_change_of_the_detected_analysis(page, server):
     expect(card.locator(".file-status")).to_have_text("Ready: π₀ and q-values")
     expect(card.get_by_label("Sheet")).to_have_value("tests")
     expect(card.get_by_label("Genome")).to_be_hidden()
-    card.get_by_label("Column", exact=True).fill("other_p")
+    card.get_by_label("Column", exact=True).fill("score")
     card.get_by_label("Column", exact=True).press("Enter")
-    expect(card.locator(".facts")).to_contain_text("value: other_p")
+    expect(card.locator(".facts")).to_contain_text("value: score")
     card.get_by_label("Analysis", exact=True).select_option(label="Density")
     expect(card.locator(".file-status")).to_have_text("Ready: Density")
-    expect(card.locator("summary .chosen")).to_have_text("Sheet: tests · Column: other_p")
+    expect(card.locator("summary .chosen")).to_have_text("Sheet: tests · Column: score")
     button(page, "Run").click()
-    assert job_of(page, server, "two-tabs.xlsx")["options"] == {"sheet": "tests", "column": "other_p"}
+    assert job_of(page, server, "two-tabs.xlsx")["options"] == {"sheet": "tests", "column": "score"}
 
 
 def test_the_samples_on_offer_are_those_of_the_chosen_sheet(page):
