@@ -38,7 +38,7 @@ class Runner:
         self._runs: dict[str, _Run] = {}
 
     def tickets(self) -> set[str]:
-        """Those that this process is working on."""
+        """Those of the jobs that this process is working on."""
         return set(self._runs)
 
     def run(self, ticket: str, is_retry: bool) -> None:

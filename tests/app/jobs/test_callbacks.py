@@ -12,9 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import sqlalchemy as sa
-from fastapi.testclient import TestClient
 
-from segfold.app.api.application import create_app
 from segfold.app.jobs.callbacks import deliver, require_allowed, seconds_to_retry
 from segfold.app.jobs.queue import CALLBACKS
 from segfold.app.jobs.service import open_service
@@ -185,7 +183,7 @@ def test_an_attempt_ends_at_its_deadline_though_bytes_keep_coming(lab):
             database_url=lab.database_url, callback_hosts="127.0.0.1", callback_timeout_seconds=1, callback_attempts=1
         )
     )
-    http = TestClient(create_app(service), "http://localhost")
+    http = lab.serve("--no-worker", callback_hosts="127.0.0.1").http
     with receiving(Trickler) as slow:
         job = submit(http, wait=0, callback_url=slow.url)
         http.post(job["links"]["cancel"])
