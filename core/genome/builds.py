@@ -6,6 +6,7 @@ Reference Consortium, of UCSC for hg18, and of the T2T Consortium for CHM13 v2.0
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 Species = Literal["human", "mouse", "other"]
@@ -26,7 +27,7 @@ class Build:
     centromeres: Mapping[str, int] = field(repr=False)
     pseudoautosomal: Mapping[str, tuple[Span, ...]] = field(repr=False)
 
-    @property
+    @cached_property
     def autosomes(self) -> tuple[str, ...]:
         return tuple(name for name in self.lengths if name.isdigit())
 

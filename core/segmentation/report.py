@@ -35,6 +35,8 @@ def list_outliers(
     edges = sample.probe_edges(measures.edges)
     # What a segment of a few probes says, if it got no call, is that they are normal.
     is_short = np.array([one.call in ("neutral", "not_called") and one.n_probes <= _FEW_PROBES for one in segments])
+    if not (len(measures.left_out) or is_short.any()):
+        return []
     at = np.union1d(measures.left_out, [i for row in np.flatnonzero(is_short) for i in range(*edges[row : row + 2])])
     at = at.astype(np.int64)
     rows, values = np.searchsorted(edges, at, side="right") - 1, sample.probes.values[at]

@@ -1,6 +1,8 @@
 """Centre a sample's segments, and call them. This needs no probes, only the segments' figures and the settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,7 +90,8 @@ def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
     return Calls(segments, on_autosome, shift, compression.value, baselines.summary, doubts, concerns, warnings)
 
 
-def identify(names: tuple[str, ...], genome: str | None) -> dict[str, str]:
+@lru_cache(maxsize=16)
+def identify(names: tuple[str, ...], genome: str | None) -> Mapping[str, str]:
     """Each chromosome's key. In a file that is plainly human, 23 and 24 are X and Y even without a `genome`."""
     keys = chromosome_keys(names, "human" if looks_human(names, genome) else genome)
     return {name: usual_name(key) for name, key in keys.items()}

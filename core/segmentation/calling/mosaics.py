@@ -10,6 +10,7 @@ import numpy as np
 
 from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.segmentation.calling.measured import MeasuredSegments
+from segfold.core.segmentation.settings import USUAL_THRESHOLD
 
 # The short arm of chromosome 18, the smallest that arrays cover, spans 15 Mb. Shorter stretches differ more in GC.
 _BROAD_BASES, _BROAD_PROBES = 10_000_000, 20
@@ -29,10 +30,12 @@ _SEX_CHROMOSOME_SCATTER = 2.0
 
 
 def clear_broad_changes(changes: Floats, on_autosome: Flags, measured: MeasuredSegments) -> Flags:
+    sizes = np.abs(changes)
+    if not ((sizes >= _SMALLEST_CHANGE) & (sizes < USUAL_THRESHOLD)).any():
+        return np.zeros(len(changes), dtype=np.bool_)
     is_broad = (measured.n_sites >= _BROAD_PROBES) & (
         (_bases_at_the_same_level(changes, measured) >= _BROAD_BASES) | (measured.free_ends == 0)
     )
-    sizes = np.abs(changes)
     is_level = is_broad & on_autosome
     if is_level.sum() > _FEWEST_LEVELS:
         calm = np.sort(sizes[is_level])[int(_CALM_SHARE * is_level.sum())] / _CALM_DEVIATIONS

@@ -15,7 +15,7 @@ def list_not_assessed(
     in_file: Sequence[str], calls: Calls, genome: str | None
 ) -> tuple[list[NotAssessed], list[Concern]]:
     """Those that could not be called, those without a value, and those that a file with most of a genome lacks."""
-    identities = identify(tuple(in_file), genome)
+    identities = dict(identify(tuple(in_file), genome))
     with_values = {segment.chromosome for segment in calls.segments}
     unseen = {name: NO_VALUES for name in in_file if name not in with_values}
     prefix = "chr" if in_file[0].startswith("chr") else ""

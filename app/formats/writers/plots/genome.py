@@ -20,6 +20,7 @@ from segfold.app.formats.writers.segmentation.samples import (
     change_of,
     has_failed,
     is_altered,
+    reported_segments,
 )
 from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
@@ -63,7 +64,7 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
             genome.draw(axes)
         build = "" if result.genome == UNKNOWN_GENOME else f", {caption(result.genome)}"
         panels[-1].set_xlabel(genome.label + build)
-        shown = {segment.call for sample in samples for segment in sample.segments}
+        shown = {call for sample in samples for call in _calls_shown(sample)}
         if not as_panels and any(_unseen(genome, sample) for sample in samples):
             shown.add("not_called")
         keys = [
@@ -119,6 +120,11 @@ class _HorizontalAxis:
         axes.tick_params(axis="x", length=0)
 
 
+def _calls_shown(sample: Segmentation) -> list[str]:
+    """Nothing in a failed sample is drawn as neutral."""
+    return [segment.call for segment in (reported_segments(sample) if has_failed(sample) else sample.segments)]
+
+
 def _draw_sample(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, places: Floats, values: Floats) -> None:
     present = np.isfinite(values)
     low, high = level_range(sample.segments, sample.qc.dlrs, genome.by_chromosome(values), int(present.sum()))
@@ -127,7 +133,7 @@ def _draw_sample(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, plac
     _draw_probes(axes, places, values.clip(low, high))
     axes.axhline(0, color="#666666", linewidth=0.5)
     starts, ends = genome.spans(sample.segments)
-    calls = np.array([segment.call for segment in sample.segments])
+    calls = np.array(_calls_shown(sample))
     for call, colour in reversed(SEGMENT_COLOURS.items()):
         chosen = calls == call
         levels = means[chosen].clip(low, high)
