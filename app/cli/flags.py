@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from segfold.app.cli.messages import OPTION_NAMES, UsageError, flag
+from segfold.app.models.messages import requirement
 
 Command = TypeVar("Command", bound=Callable[..., None])
 Model = TypeVar("Model", bound=BaseModel)
@@ -46,8 +47,13 @@ def parse_flags(model: type[Model], flags: Mapping[str, Any]) -> Model:
         problems = error.errors()
         place = problems[0]["loc"][:1]
         # A field that takes a word or a number fails once for each.
-        reasons = (each["msg"].removeprefix("Value error, ") for each in problems if each["loc"][:1] == place)
+        reasons = (_reason(each) for each in problems if each["loc"][:1] == place)
         raise UsageError("".join(f"{flag(str(name))}: " for name in place) + "; or: ".join(reasons)) from error
+
+
+def _reason(error: Mapping[str, Any]) -> str:
+    needed = requirement(error)
+    return f"must be {needed}" if needed else str(error["msg"]).removeprefix("Value error, ")
 
 
 def _parameter(name: str, field: FieldInfo) -> inspect.Parameter:

@@ -57,9 +57,9 @@ def test_flags_reach_the_analysis(segfold, inputs):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--fdr-level", "2"], "--fdr-level: Input should be less than 1"),
-        (["--fdr-level", "nan"], "--fdr-level: Input should be"),
-        (["--shape", "round"], "--shape: Input should be 'auto', 'pinned' or 'free'"),
+        (["--fdr-level", "2"], "--fdr-level: must be below 1"),
+        (["--fdr-level", "nan"], "--fdr-level: must be"),
+        (["--shape", "round"], "--shape: must be 'auto', 'pinned' or 'free'"),
         (["--fdr-levl", "0.1"], "--fdr-level"),
         (["--format", "seg"], "There is no format 'seg'. The formats are json, tsv"),
         (["-o", "q.csv"], "No format ends in .csv"),
