@@ -111,9 +111,9 @@ def _check(profile: Profile, options: SegmentationOptions) -> None:
     if profile.sample_bounds:
         # The samples lie end to end in one row, and each of their chromosomes is a search of its own.
         chromosomes = chromosomes[profile.probe_indexes]
-        starts_search = np.append(False, np.diff(chromosomes) != 0)
+        starts_search = np.r_[False, np.diff(chromosomes) != 0, False]
         starts_search[profile.sample_bounds[1:-1]] = True
-        chromosomes = np.cumsum(starts_search, dtype=np.int32)
+        chromosomes = np.cumsum(starts_search[:-1], dtype=np.int32)
     check_feasible(profile.values, chromosomes, weights, Settings(**options.engine_options()))
 
 

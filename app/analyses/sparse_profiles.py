@@ -30,15 +30,26 @@ class _Share(Monitor):
 def segment_each(samples: Sequence[SampleInput], profile: Profile, monitor: Monitor) -> list[Segmentation]:
     """`samples` are the profile's, in its order. Their weights are taken from it."""
     threads = max(1, available_cores() // len(samples))
+    empty = [row for row, sample in enumerate(samples) if np.isnan(sample.values).all()]
+    measured = sorted(set(range(len(samples))) - set(empty))
+    # The engine fails a sample without values only beside one that has some, so they go with the smallest.
+    host = min(measured, key=lambda row: len(samples[row].values))
 
-    def segment_one(row: int) -> Segmentation:
+    def segment_one(row: int) -> dict[int, Segmentation]:
         own = profile.of_sample(row)
         names, chromosomes = own.chromosome_names, own.chromosomes
         if len(names) > _MOST_SHARED_NAMES:
             present, codes = np.unique(chromosomes, return_inverse=True)
             names, chromosomes = [names[at] for at in present], codes.astype(np.int32)
-        given = replace(samples[row], weights=None if own.weights is None else own.weights[0])
+        given = {row: replace(samples[row], weights=None if own.weights is None else own.weights[0])}
+        if row == host:
+            no_values = np.full(own.n_values, np.nan)
+            given |= {other: replace(samples[other], values=no_values) for other in empty}
         probes = SortedProbes.from_sorted(names, chromosomes, own.starts, own.ends)
-        return segment_checked([given], probes, _Share(monitor, own.n_values / profile.n_values), threads)[0]
+        share = _Share(monitor, own.n_values / profile.n_values)
+        return dict(zip(given, segment_checked(list(given.values()), probes, share, threads), strict=True))
 
-    return map_in_threads(segment_one, range(len(samples)))
+    results = {row: result for part in map_in_threads(segment_one, measured) for row, result in part.items()}
+    for row in empty:
+        results[row].qc.n_missing = len(samples[row].values)
+    return [results[row] for row in range(len(samples))]

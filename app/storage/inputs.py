@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
@@ -57,6 +58,8 @@ def load_sample(engine: sa.Engine, input_id: str, sample: int, signal: str | Non
 def _load_items(
     connection: sa.Connection, input_id: str, parts: dict[str, Any], part: str, items: range
 ) -> NDArray[Any]:
+    if not items:
+        return np.empty(0, parts[part]["dtype"])
     wanted = sa.select(*input_chunks.c["part", "position", "content"]).where(
         input_chunks.c.input_id == input_id,
         input_chunks.c.part == part,

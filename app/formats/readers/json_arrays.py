@@ -53,7 +53,7 @@ def profile_from_arrays(arrays: ProfileArrays, options: ProfileReadOptions) -> P
     )
     if weights is not None:
         weights = checked_weights(weights, "weights", _complain, report.notes)
-    return assemble(Probes(places, values, weights=weights).of_samples(chosen), {}, vendor, [], options, report)[0]
+    return assemble(Probes(places, values[chosen], weights=weights), {}, vendor, [], options, report)[0]
 
 
 def table_from_values(

@@ -59,12 +59,12 @@ def test_signals_survive_sorting_the_choice_of_samples_and_storage(shared_lab):
         inputs.insert(connection, "signals", pack(read), {})
     stored = inputs.load(shared_lab.engine, "signals")
 
-    assert stored.report.samples == ["A", "C"]
-    np.testing.assert_array_equal(stored.weights, WEIGHTS[::2, 1:])
-    np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "signals", 1), VALUES[2, 1:])
+    assert stored.report.samples == ["A", "B", "C"]
+    np.testing.assert_array_equal(stored.weights, WEIGHTS[:, 1:])
+    np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "signals", 2), VALUES[2, 1:])
     for name, matrix in SIGNALS.items():
-        np.testing.assert_array_equal(stored.signals[name], matrix[::2, 1:])
-        np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "signals", 1, name), matrix[2, 1:])
+        np.testing.assert_array_equal(stored.signals[name], matrix[:, 1:])
+        np.testing.assert_array_equal(inputs.load_sample(shared_lab.engine, "signals", 2, name), matrix[2, 1:])
     with pytest.raises(KeyError):
         inputs.load_sample(shared_lab.engine, "signals", 1, "other")
 
@@ -141,9 +141,9 @@ def test_samples_at_different_places_cost_what_their_values_do():
 def test_a_sample_misses_only_its_own_places():
     text = own_places(4, 60, missing={(1, 5), *((2, at) for at in range(30, 60)), *((0, at) for at in range(60))})
     samples = run(profile(text))
-    assert [(one.name, one.qc.n_missing) for one in samples] == [("S1", 1), ("S2", 30), ("S3", 0)]
-    assert [each.chromosome for each in samples[1].not_assessed] == ["2"]
-    assert samples == [run(profile(text, samples=[one.name]))[0] for one in samples]
+    assert [(one.name, one.qc.n_missing) for one in samples] == [("S0", 60), ("S1", 1), ("S2", 30), ("S3", 0)]
+    assert [each.chromosome for each in samples[2].not_assessed] == ["2"]
+    assert samples[1:] == [run(profile(text, samples=[one.name]))[0] for one in samples[1:]]
 
 
 def test_samples_on_the_same_probes_do_not_share_their_missing_values():

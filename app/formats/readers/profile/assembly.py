@@ -11,7 +11,7 @@ from segfold.app.formats.readers.profile.coordinates import Coordinates
 from segfold.app.formats.readers.profile.probes import Probes, in_order, widen
 from segfold.app.formats.readers.profile.scales import find_scale, to_log2
 from segfold.app.formats.readers.profile.vendors import VendorFormat
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, Codes, Complaint, holds_no_value
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.inputs import Profile
 from segfold.app.models.messages import listed
@@ -68,7 +68,8 @@ def assemble(
     scale = options.scale or find_scale(probes, keys, vendor, report)
     report.scale = scale
     probes = replace(probes, values=to_log2(probes.values, scale, options.invert, scale == vendor.scale, report.notes))
-    probes = _without_empty_samples(probes, report).map_matrices(np.ascontiguousarray)
+    probes = probes.map_matrices(np.ascontiguousarray)
+    _note_empty_samples(probes, report)
     places = _with_only_chromosomes(probes.places, in_file)
     profile = Profile(
         places.labels,
@@ -164,18 +165,11 @@ def _with_only_chromosomes(places: Coordinates, wanted: Flags) -> Coordinates:
     return replace(places, labels=labels, chromosomes=(np.cumsum(wanted, dtype=np.int32) - 1)[places.chromosomes])
 
 
-def _without_empty_samples(probes: Probes, report: InputReport) -> Probes:
-    empty = np.isnan([np.fmax.reduce(row, initial=np.nan) for row in probes.values_by_sample(len(report.samples))])
-    if empty.all():
+def _note_empty_samples(probes: Probes, report: InputReport) -> None:
+    """They stay, so that they fail quality control and nobody takes their absence for a normal result."""
+    rows = probes.values_by_sample(len(report.samples))
+    empty = [name for name, row in zip(report.samples, rows, strict=True) if holds_no_value(row)]
+    if len(empty) == len(rows):
         raise InputError("The input has no usable values.")
-    if not empty.any():
-        return probes
-    report.notes.append(
-        f"Samples without any value were left out: {listed(np.array(report.samples, dtype=object)[empty])}."
-    )
-    if len(report.value_columns) == len(report.samples):
-        report.value_columns = [
-            name for name, left_out in zip(report.value_columns, empty, strict=True) if not left_out
-        ]
-    report.samples = [name for name, left_out in zip(report.samples, empty, strict=True) if not left_out]
-    return probes.of_samples(~empty)
+    if empty:
+        report.notes.append(f"These samples have no values, and fail quality control: {listed(empty)}.")

@@ -16,7 +16,13 @@ from segfold.app.formats.readers import limits
 from segfold.app.formats.readers.p_value_columns import holds_tests
 from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table import column_names
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, MISSING, holds_numbers
+from segfold.app.formats.readers.table.cells import (
+    FEWEST_TO_JUDGE,
+    MISSING,
+    MISSING_CODES,
+    holds_no_value,
+    holds_numbers,
+)
 from segfold.app.formats.readers.table.table import Table
 from segfold.app.models.messages import listed, quoted, tidy_name
 from segfold.app.models.options import ProfileReadOptions
@@ -292,14 +298,19 @@ def numeric_columns(table: Table, frame: pl.DataFrame, names: list[str]) -> list
     return [name for name in names if table.looks_numeric(name) or is_numeric(name)]
 
 
+def is_blank_column(table: Table, name: str, values: Floats) -> bool:
+    """An empty column is a sample that failed, unless it has no heading or that of an annotation."""
+    return not column_names.may_name_empty_sample(table.label_of(name)) and holds_no_value(values)
+
+
 def measured_rows(values: Floats) -> list[int]:
     """Beside log-ratios, whole numbers are counts, flags or calls, and numbers that fill 0 to 1 are frequencies."""
     if len(values) == 1 or values.shape[1] < FEWEST_TO_JUDGE:
         return list(range(len(values)))
     lowest, highest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
     fractional = np.array([(row[:100] > np.floor(row[:100])).any() or (row > np.floor(row)).any() for row in values])
-    # A reference against itself is a constant 0, 1 or 2. An empty sample is reported later.
-    constant = ((lowest == highest) & np.isin(lowest, (0, 1, 2))) | np.isnan(lowest)
+    # A reference against itself is a constant 0, 1 or 2. An empty sample goes on to fail quality control.
+    constant = ((lowest == highest) & np.isin(lowest, (0, 1, 2, *MISSING_CODES))) | np.isnan(lowest)
     frequencies = (lowest >= 0) & (lowest < 0.1) & (highest > 0.9) & (highest <= 1) & (lowest < 0).any()
     measured = (fractional | constant | ~fractional.any()) & ~frequencies & ~_are_z_scores(values)
     return list(map(int, np.flatnonzero(measured)))

@@ -61,17 +61,6 @@ class Probes:
         signals = {name: change(matrix) for name, matrix in self.signals.items()}
         return replace(self, values=change(self.values), weights=weights, signals=signals)
 
-    def of_samples(self, samples: Flags | list[int]) -> "Probes":
-        if self.owners is None or self.probe_indexes is None:
-            return self.map_matrices(lambda matrix: matrix[samples])
-        chosen = np.flatnonzero(samples) if isinstance(samples, np.ndarray) else samples
-        items = np.isin(self.owners, chosen)
-        return replace(
-            self.map_matrices(lambda matrix: matrix[:, items]),
-            owners=np.searchsorted(chosen, self.owners[items]).astype(np.int32),
-            probe_indexes=self.probe_indexes[items],
-        )
-
     def sample_bounds(self, n_samples: int) -> list[int] | None:
         """Where each sample's items start, and the last one's end, if the samples have different probes."""
         if self.owners is None or self.probe_indexes is None:

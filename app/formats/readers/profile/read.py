@@ -13,6 +13,7 @@ from segfold.app.formats.readers.profile.columns import (
     ambiguous_values,
     chosen_samples,
     in_natural_order,
+    is_blank_column,
     measured_rows,
     name_samples,
     numeric_columns,
@@ -43,12 +44,15 @@ def profile_from_table(table: Table, options: ProfileReadOptions, probe_map: Sou
     vendor = recognise(table)
     plan = plan_columns(table, vendor, options, probe_map is not None)
     frame = _read_columns(table, plan, vendor)
-    columns, values = _read_values(table, frame, plan.value_columns, plan.by_elimination)
+    are_named = bool(options.samples or options.value_columns)
+    columns, values = _read_values(
+        table, frame, plan.value_columns, plan.by_elimination, are_named or bool(vendor.value_columns)
+    )
     # What follows leaves a core free.
     digest = start_digest(table.content)
     vendor = with_platform_of(columns, vendor)
     report = _start_report(table, vendor, plan, frame.height, columns)
-    if (plan.by_elimination or vendor.name == TABLE.name) and not (options.samples or options.value_columns):
+    if (plan.by_elimination or vendor.name == TABLE.name) and not are_named:
         _note_unused_columns(table, report)
 
     unusable: dict[str, Flags] = {}
@@ -103,8 +107,9 @@ def _start_report(table: Table, vendor: VendorFormat, plan: ColumnPlan, n_rows: 
 
 
 def _read_values(
-    table: Table, frame: pl.DataFrame, columns: list[str], by_elimination: bool
+    table: Table, frame: pl.DataFrame, columns: list[str], by_elimination: bool, are_named: bool
 ) -> tuple[list[str], Floats]:
+    """`are_named` says that the options or the format chose the samples."""
     if by_elimination:
         columns = numeric_columns(table, frame, columns)
     if not columns:
@@ -113,7 +118,10 @@ def _read_values(
             field="value_columns",
         )
     values = table.numbers([frame[name] for name in columns])
-    if by_elimination and len(rows := measured_rows(values)) < len(columns):
+    rows = measured_rows(values) if by_elimination else list(range(len(columns)))
+    if not are_named:
+        rows = [row for row in rows if not is_blank_column(table, columns[row], values[row])] or rows
+    if len(rows) < len(columns):
         return [columns[row] for row in rows], values[rows]
     return columns, values
 

@@ -9,7 +9,7 @@ import numpy as np
 from segfold.app.formats.readers.profile.probes import Probes
 from segfold.app.formats.readers.profile.vendors import VendorFormat
 from segfold.app.formats.readers.table import column_names
-from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE
+from segfold.app.formats.readers.table.cells import FEWEST_TO_JUDGE, MISSING_CODES
 from segfold.app.models.input_report import InputReport
 from segfold.app.models.messages import listed, quoted
 from segfold.app.models.options import Scale
@@ -23,9 +23,8 @@ _NEEDS_REFERENCE = "Depths, counts and intensities must first be divided by a re
 _NO_SIGNAL = -20.0
 _LOG2_FACTORS = {"log2": 1.0, "log10": math.log2(10), "ln": math.log2(math.e)}
 _NEUTRAL_LEVELS = {"ratio": 1.0, "copy_number": 2.0}
-_MISSING_CODES = (-999, -9999)
 # Control-FREEC writes -1 for a missing ratio.
-_MISSING_LINEAR = (-1, *_MISSING_CODES)
+_MISSING_LINEAR = (-1, *MISSING_CODES)
 _LARGEST_LOG_RATIO = 1e6
 # A median log2 ratio of this would be 16 times the reference.
 _LOG_OF_DEPTH = 4
@@ -141,9 +140,9 @@ def to_log2(values: Floats, scale: Scale, invert: bool, by_format: bool, notes: 
     """The result is finite or NaN. `by_format` says that the format fixes the scale, whatever the values look like."""
     if scale in _NEUTRAL_LEVELS:
         values = _from_linear(values, scale, by_format, notes)
-    elif np.fmin.reduce(values, axis=None) <= max(_MISSING_CODES):
+    elif np.fmin.reduce(values, axis=None) <= max(MISSING_CODES):
         values = _replace(
-            values, np.isin(values, _MISSING_CODES), np.nan, "were -999 or -9999, and count as missing", notes
+            values, np.isin(values, MISSING_CODES), np.nan, "were -999 or -9999, and count as missing", notes
         )
         # QDNAseq adds the smallest double to a ratio of 0.
         values = np.where((values >= -1075) & (values <= -1021), -np.inf, values)

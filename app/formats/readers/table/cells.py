@@ -19,6 +19,7 @@ MISSING = frozenset(
 ) | {""}
 # Fewer rows than this say too little about what a column holds.
 FEWEST_TO_JUDGE = 20
+MISSING_CODES = (-999, -9999)
 # The lazy engine works on every core, which repays its start only on long columns.
 LONG_COLUMN = 50_000
 
@@ -161,3 +162,7 @@ def _with_decimal_points(
             raise refuse(unsure, _AMBIGUOUS, "decimal")
         cells = cells.zip_with(~grouped[thousands], cells.str.replace_all(thousands, "", literal=True))
     return cells if thousands == "," else cells.str.replace(",", ".", literal=True)
+
+
+def holds_no_value(values: Floats) -> bool:
+    return bool(np.isnan(np.fmax.reduce(values, initial=np.nan)))

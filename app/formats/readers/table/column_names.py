@@ -58,6 +58,11 @@ _ANNOTATION = re.compile(
     r"|(?:abs|absolute|cum|cumulative)(?:pos|position)|(?:seg|segment)id|loh|cnstate|state"
     r"|.*(?:baf|freq|frequency|allelefraction|gtype|genotype|depth|coverage|reads|counts?|flags?|calls?|error|scores?|mappability)"
 )
+# Headings that name no sample when nothing stands below them: of remarks, and what R and Excel give an unnamed column.
+_OF_BLANK_COLUMN = re.compile(
+    r"|x|column\d+|na|info|filter|status|type|class|label|alias|ref|alt|exon|dbsnp.*|(?:ref|nearest)genes?"
+    r"|.*(?:notes?|comments?|remarks?|description|annotations?|symbols?|accessions?|sequence|transcripts?)"
+)
 _ANNOTATION_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:[bvm]?af|gc|flag)(?:$|[^a-z0-9])")
 # PennCNV and GenomeStudio write `S1.Log R Ratio`, ChAS `Log2Ratio (S1.cychp)`, and scripts `S1_log2` or `log2_S1`.
 _MEASURE = r"(?:log[ ._]?(?:r[ ._]?ratio|(?:2|10)?[ ._]?(?:copy[ ._]?)?ratio|2|10|r)|lrr)"
@@ -109,6 +114,10 @@ def is_annotation(name: str, has_negative_fractions: bool = False) -> bool:
     if _SIGNED_ANNOTATION.fullmatch(name_key := key(name)):
         return True
     return not has_negative_fractions and bool(_ANNOTATION.fullmatch(name_key) or _ANNOTATION_WORD.search(name))
+
+
+def may_name_empty_sample(name: str) -> bool:
+    return not (_OF_BLANK_COLUMN.fullmatch(key(name)) or re.fullmatch(r"X?\.+\d+", name))
 
 
 def sample_in(name: str) -> str | None:

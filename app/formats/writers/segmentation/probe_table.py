@@ -87,7 +87,8 @@ def _present_values(profile: Profile, row: int) -> Iterator[tuple[Integers, Floa
         probes, values = profile.probe_indexes[own].astype(np.int64), profile.values[0, own]
     else:
         probes, values = np.arange(len(profile.starts)), profile.values[row]
-    for first in range(0, len(values), _ROWS_AT_A_TIME):
+    # A sample without probes gives one empty part, so that its table has a header.
+    for first in range(0, len(values) or 1, _ROWS_AT_A_TIME):
         present = first + np.flatnonzero(np.isfinite(values[first : first + _ROWS_AT_A_TIME]))
         yield probes[present], values[present]
 

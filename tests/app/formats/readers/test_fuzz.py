@@ -59,7 +59,7 @@ def check_profile(file, options, probe_map):
     read = read_profile(file, options, probe_map)
     rows = np.stack([read.values_of(row) for row in range(len(read.report.samples))])
     assert rows.shape == (len(set(read.report.samples)), len(read.starts))
-    assert not np.isinf(read.values).any() and not np.isnan(read.values).all(axis=1).any()
+    assert not np.isinf(read.values).any() and not np.isnan(read.values).all()
     assert read.starts.min() >= 1 and (read.ends is None or (read.ends >= read.starts).all())
     assert set(read.chromosomes) <= set(range(len(read.chromosome_names))) and all(read.chromosome_names)
     assert (np.lexsort((read.starts, read.chromosomes)) == np.arange(len(read.starts))).all()

@@ -54,7 +54,7 @@ def test_annotations_are_not_samples():
         ok=[0, 1] * 30,
         gene=["x"] * 60,
         B=-NOISE,
-        empty=[""] * 60,
+        notes=[""] * 60,
     )
     report = profile(text).report
     assert report.samples == ["A", "B"]
