@@ -33,6 +33,8 @@ _TOOLS = [
 _P_AS_A_WORD = re.compile(r"(?i)(?:^|[^a-z0-9])(?:p|emp1)(?:$|[^a-z0-9])|p[^a-z0-9]?val")
 # Checks that come beside the test: of heterogeneity, of Hardy-Weinberg, and without the saddlepoint approximation.
 _SIDE_TEST = re.compile(r"(?:p|pval|pvalue)(?:het|hwe|nospa|na)|(?:het|hwe)(?:p|pval|pvalue)")
+# Beside p-values, `log10_BF` and `log2_OR` are no samples' log-ratios.
+_STATISTIC = re.compile(r"bf|bayesfactor|or|odds(?:ratio)?|hr|hazardratio|q(?:val|value)?|fdr|padj")
 
 
 def find_tool(table: Table) -> Tool | None:
@@ -56,15 +58,17 @@ def p_value_candidates(table: Table) -> list[str]:
 
 def all_p_value_columns(table: Table) -> list[str]:
     """A patient may be called P_1, so such a name counts only above p-values."""
+    named = (name for name in column_names.p_value_columns(table.keys) if not _is_a_sample_called_p(table, name))
     loosely_named = (name for name in _with_p_as_a_word(table) if _in_unit_range(table, name))
-    return list(dict.fromkeys([*column_names.p_value_columns(table.keys), *loosely_named]))
+    return list(dict.fromkeys([*named, *loosely_named]))
 
 
 def holds_tests(table: Table) -> list[str]:
     """The columns that show a table to be the results of tests, unless it also has a profile's ratios."""
     ratios = [name for name in column_names.best_for("value", table.keys) if not table.keys[name].startswith("log2f")]
     p_values = all_p_value_columns(table)
-    if ratios or any(column_names.sample_in(name) for name in set(table.names) - set(p_values)):
+    samples = filter(None, map(column_names.sample_in, set(table.names) - set(p_values)))
+    if ratios or not all(_STATISTIC.fullmatch(column_names.key(name)) for name in samples):
         return []
     effects, errors = table.with_key("beta", "effect", "slope"), table.with_key("se", "stderr", "standarderror")
     return p_values or (effects + errors if effects and errors else [])
@@ -78,6 +82,11 @@ def _with_p_as_a_word(table: Table) -> list[str]:
         and not column_names.ADJUSTED.fullmatch(table.keys[name])
         and table.looks_numeric(name) is not False
     ]
+
+
+def _is_a_sample_called_p(table: Table, name: str) -> bool:
+    """No p-value, and no code for a missing one, is a negative fraction."""
+    return table.keys[name] == "p" and any(-1 < number < 0 for number in table.first_numbers(name))
 
 
 def _in_unit_range(table: Table, name: str) -> bool:

@@ -135,3 +135,13 @@ def test_a_map_of_few_of_the_probes_is_refused():
     assert len(profile(text, probe_map=tsv("name|chr|pos", *(f"rs{at}|1|{at}" for at in range(1, 28)))).starts) == 27
     error = refusal(profile, text, probe_map=tsv("name|chr|pos", *(f"rs{at}|1|{at}" for at in range(25, 99))))
     assert error.field == "probe_map" and "6 of the file's 30" in str(error)
+
+
+@pytest.mark.parametrize("statistic", ["log10_BF", "log2_OR"])
+def test_a_logarithm_beside_p_values_is_no_sample(statistic):
+    content = tsv(f"chr|pos|{statistic}|p", "1|5|-0.2|0.3", "1|9|0.4|0.01")
+    assert "results of tests" in str(refusal(profile, content))
+
+
+def test_a_sample_may_be_called_p():
+    assert profile(tsv("chr|pos|M|F|P", "1|5|0.1|0.2|-0.1", "1|9|-0.1|0.1|0.2")).report.samples == ["M", "F", "P"]
