@@ -1,15 +1,16 @@
 """Writing a stored result in one of its formats, in this process or, as a program, in one of its own."""
 
+import asyncio
 import logging
 import os
 import pickle
+import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import BinaryIO
 
 import sqlalchemy as sa
-from anyio import run_process
 
 from segfold.app.analyses.registry import ANALYSES
 from segfold.app.formats.writers.segmentation.samples import choose_sample
@@ -53,15 +54,20 @@ class ExportRequest:
     async def write_apart(self, engine: sa.Engine, out: BinaryIO) -> None:
         """Parsing a large result holds the GIL for seconds, and a thread cannot be stopped. Cancelling kills this."""
         order = self, engine.url.render_as_string(hide_password=False), out.fileno(), request_id.get()
-        ended = await run_process(
-            [sys.executable, "-P", "-m", __name__],
-            input=pickle.dumps(order),
-            stderr=None,
-            pass_fds=[out.fileno()],
-            start_new_session=True,
+        command = [sys.executable, "-P", "-m", __name__]
+        # Not anyio's run_process, which waits for the process when a server that is stopping cancels the request.
+        process = await asyncio.create_subprocess_exec(
+            *command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pass_fds=[out.fileno()], start_new_session=True
         )
-        if ended.stdout:
-            raise pickle.loads(ended.stdout)
+        try:
+            error, _ = await process.communicate(pickle.dumps(order))
+        finally:
+            if process.returncode is None:
+                process.kill()
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        if error:
+            raise pickle.loads(error)
 
 
 def _main() -> None:

@@ -32,6 +32,12 @@ def eventually(condition, seconds=60):
     return value
 
 
+def is_running(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    return False
+
+
 def children_of(pid):
     return [int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in _children_of_thread(task)]
 

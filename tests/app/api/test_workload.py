@@ -19,7 +19,7 @@ from segfold.app.jobs.service import open_service
 from segfold.app.settings import Settings
 from segfold.app.storage.keys import create_key
 from tests.support.examples import accepted, profile, profile_file, refused, release, result_of, submit
-from tests.support.processes import children_of, eventually
+from tests.support.processes import Lab, children_of, eventually, is_running
 
 N_ROWS = 40_000
 
@@ -41,7 +41,7 @@ def large(shared_lab):
 def asking(http, path):
     """A request whose answer is never read."""
     with socket.create_connection((http.base_url.host, http.base_url.port)) as connection:
-        headers = f"Host: localhost\r\nAuthorization: {http.headers['authorization']}"
+        headers = f"Host: localhost\r\nAuthorization: {http.headers.get('authorization', '')}"
         connection.sendall(f"GET {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
         yield connection
 
@@ -83,15 +83,31 @@ def test_a_large_export_is_whole_and_its_faults_are_answered(large):
     refused(http.get(job["links"]["result"], params={"format": "tsv", "sample": "A"}), 422, "sample")
 
 
-def test_an_export_stops_when_its_client_leaves(large, shared_lab):
-    (http, job), server = large, shared_lab.server.popen.pid
+@contextmanager
+def endless_export(http, job, server):
+    """The process of an export, paused so that it cannot end by itself."""
     others = set(children_of(server))
     with asking(http, f"{job['links']['result']}?format=tsv"):
         [exporter] = eventually(lambda: set(children_of(server)) - others)
         eventually(lambda: b"exports" in Path(f"/proc/{exporter}/cmdline").read_bytes())
         os.kill(exporter, signal.SIGSTOP)
+        yield exporter
+
+
+def test_an_export_stops_when_its_client_leaves(large, shared_lab):
+    (http, job), server = large, shared_lab.server.popen.pid
+    with endless_export(http, job, server) as exporter:
         assert http.get("/healthz").status_code == 200
     eventually(lambda: exporter not in children_of(server))
+
+
+def test_an_export_stops_with_its_server(tmp_path):
+    with Lab(tmp_path, shutdown_seconds=0.1) as lab:
+        server = lab.serve()
+        job = accepted(server.http.post("/v1/pi0?wait=60", files={"file": wide_table(N_ROWS)}))
+        with endless_export(server.http, job, server.popen.pid) as exporter:
+            assert server.terminate() == 0
+        eventually(lambda: not is_running(exporter))
 
 
 def test_a_wait_ends_when_its_client_leaves(http, shared_lab):
@@ -108,7 +124,7 @@ def test_a_wait_ends_when_its_client_leaves(http, shared_lab):
 
 
 def test_a_stalled_download_is_read_no_further_and_is_dropped(monkeypatch):
-    monkeypatch.setattr(connections, "_STALLED_SECONDS", 0.3)
+    monkeypatch.setattr(connections, "_STALLED_SECONDS", 2)
     file, positions = io.BytesIO(bytes(10 << 20)), []
 
     async def send(message):

@@ -8,7 +8,6 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 
 import httpx
 import numpy as np
@@ -27,7 +26,7 @@ from tests.support.examples import (
     submit,
 )
 from tests.support.postgres import fresh_database
-from tests.support.processes import Lab, children_of, eventually
+from tests.support.processes import Lab, children_of, eventually, is_running
 
 
 def assert_finished_once(http, job):
@@ -157,12 +156,6 @@ def test_a_retried_job_is_handed_back_and_can_be_cancelled(lab):
     apart = processes_that(lab, "started", "held", 3)[-1]
     assert http.post(job["links"]["cancel"]).json()["attempts"] == 2
     eventually(lambda: not is_running(apart))
-
-
-def is_running(pid):
-    with suppress(FileNotFoundError, ProcessLookupError):
-        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
-    return False
 
 
 def test_a_server_outlives_a_job_that_kills_its_own_worker(lab):
