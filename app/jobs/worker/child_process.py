@@ -12,10 +12,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Lock, Thread
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from segfold.core.errors import InputError
-from segfold.core.monitor import Monitor
+
+if TYPE_CHECKING:
+    from segfold.core.monitor import Monitor
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +78,7 @@ class ChildWorker:
                 self.nudge()
 
 
-def run_apart(ticket: str, monitor: Monitor) -> None:
+def run_apart(ticket: str, monitor: "Monitor") -> None:
     """Run one job in a new process, until that ends or `monitor` is cancelled."""
     with _start_child("--ticket", ticket) as process:
         try:

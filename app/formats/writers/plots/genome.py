@@ -1,7 +1,7 @@
 """The genome plot: probes and segments for a few samples, a map of the calls for many."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, BinaryIO
 
@@ -151,7 +151,7 @@ def _draw_sample(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, plac
         axes.text(0.5, 0.75, "Not assessed: no usable value", transform=axes.transAxes, ha="center")
 
 
-def _draw_x_baseline(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, identities: dict[str, str]) -> None:
+def _draw_x_baseline(axes: Axes, genome: _HorizontalAxis, sample: Segmentation, identities: Mapping[str, str]) -> None:
     """The level that X was called against. A pseudoautosomal segment has its own."""
     on_x = [each for each in sample.segments if identities[each.chromosome] == "X"]
     if not (on_x and sample.sex_chromosomes and sample.sex_chromosomes.basis):
