@@ -18,9 +18,6 @@ from segfold.core.segmentation.calling.significance import q_values, z_scores
 from segfold.core.segmentation.results import Concern, Segment, SexChromosomes
 from segfold.core.segmentation.settings import USUAL_THRESHOLD, Settings
 
-# Rounding can make fewer probes equal.
-_FILLED_PROBES = 20
-
 
 @dataclass(frozen=True)
 class Calls:
@@ -54,9 +51,7 @@ def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
     z = np.where(is_tested, z_scores(changes, measured), 0)
     q = q_values(z, measured.n_sites, measured.free_ends, measured.n_pieces)
     calls = calls_of(changes, q <= settings.max_q, clear_broad_changes(changes, on_autosome, measured), settings)
-    # Real probes never all agree. Where they do, the file has a placeholder, such as 0, for what was not measured.
-    is_filled = (measured.sd == 0) & (measured.n_probes >= _FILLED_PROBES) & (calls == "neutral")
-    is_tested &= ~(is_filled & (measured.sd > 0).any())
+    is_tested &= ~(measured.is_filled & (calls == "neutral"))
     calls[~is_tested | (baselines.is_own & (calls == "neutral"))] = "not_called"
 
     columns = (
@@ -112,6 +107,6 @@ def calls_of(changes: Floats, is_significant: Flags, is_clear: Flags, settings: 
 def _why_untested(key: str, is_autosome: bool) -> str:
     if is_autosome or key in ("X", "Y"):
         return "It has too few probes, or they all have one value."
-    if key.isdigit() and key != "0":
+    if key.isdecimal() and key != "0":
         return "It is no human autosome. For another species, set `genome`, such as danRer11."
     return "It has no normal number of copies to be compared with."

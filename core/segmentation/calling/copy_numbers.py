@@ -25,6 +25,8 @@ _WELL_MEASURED = 0.08
 _BELOW_EVENTS, _ABOVE_EVENTS = 0.3, 0.2
 # For the same reason, a share of the cells above this cannot be told from all of them.
 _ALL_CELLS = 0.8
+# A shorter event may be a common variant that the reference partly shares, and then reads low.
+_RARE_BASES = 3_000_000
 # No live-born person has more than this share of the autosomes altered.
 _CONSTITUTIONAL = 0.15
 # One copy of two reads half the signal. Under three eighths, or half a copy after compression, some cells have none.
@@ -53,8 +55,9 @@ def compression_of(changes: Floats, on_autosome: Flags, measured: MeasuredSegmen
         return Compression(None, least, most)
     shown = np.minimum(shares[telling], 1.0)
     # A tumour's normal cells shrink its events, but not the step between its X and the reference's.
-    if not is_tumour(changes, on_autosome, measured):
-        least, most = max(least, shown.min() - _BELOW_EVENTS), min(most, shown.max() + _ABOVE_EVENTS)
+    rare = shown[(measured.ends - measured.starts)[telling] >= _RARE_BASES]
+    if len(rare) > 1 and not is_tumour(changes, on_autosome, measured):
+        least, most = max(least, rare.min() - _BELOW_EVENTS), min(most, rare.max() + _ABOVE_EVENTS)
     return Compression(float(np.median(shown)), float(least), float(most))
 
 

@@ -14,9 +14,11 @@ _REFERENCE_X: dict[ReferenceSex, tuple[float, float]] = {"male": (1, 1), "female
 _MARGIN, _MARGIN_OF_ZERO = 0.08, 0.15
 # A Y that is there reads −0.6 on Illumina and −1 against CNVkit's flat reference. One that is not reads far lower, or
 # on two-colour arrays with much background a little lower and with several times the autosomes' scatter.
-_PRESENT, _ABSENT, _ABSENT_IF_SCATTERED, _SCATTERED = -0.75, -1.4, -1.1, 2.5
+_ABSENT, _ABSENT_IF_SCATTERED, _SCATTERED = -1.4, -1.1, 2.5
 # Against a reference without one, a Y is signal over background. With none on either side, it reads within this of 0.
 _OVER_BACKGROUND = 0.5
+# Between absent and present, Y does not tell: it may be mosaic, or have much background.
+_PRESENT: dict[ReferenceSex, float] = {"male": -0.3, "female": _OVER_BACKGROUND, "pooled": -0.75}
 _NORMAL = ("XX", "XY")
 _NAMES: dict[tuple[int, int | None], Karyotype] = {
     **{(1, 0): "X", (1, 1): "XY", (1, 2): "XYY", (2, 0): "XX", (2, 1): "XXY", (3, 0): "XXX"},
@@ -73,7 +75,7 @@ def y_copies(y: YLevel | None, reference: ReferenceSex, compression: Compression
         return 0
     if reference == "male" and y.level >= compression.least - _MARGIN:
         return 2
-    return 1 if y.level > _PRESENT else None
+    return 1 if y.level > _PRESENT[reference] else None
 
 
 def read_karyotype(
@@ -95,6 +97,9 @@ def read_karyotype(
         sex = "male" if "Y" in karyotype else "female"
     elif reference and n_y is not None and (n_y or settings.sex or not is_tumour):
         sex = "male" if n_y else "female"
+    elif settings.sex and y and not _ABSENT <= y.level <= _OVER_BACKGROUND:
+        # Against any reference, such a Y is plainly there or plainly not.
+        sex = "male" if y.level > 0 else "female"
     is_two_or_three = bool(settings.reference_sex) and len(found) > 1
     return Reading(karyotype, sex, reference, n_y, not karyotypes.isdisjoint(_NORMAL), is_two_or_three)
 

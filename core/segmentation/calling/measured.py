@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segfold.core.arrays import Floats, Integers
+from segfold.core.arrays import Flags, Floats, Integers
 from segfold.core.segmentation.calling.measures import Measures
 from segfold.core.segmentation.preparation.sites import Sample
+
+# Rounding can make fewer probes equal.
+_FILLED_PROBES = 20
+_FLOOR = -1.5
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,15 @@ class MeasuredSegments:
     variance: Floats
     height: Floats
     height_variance: Floats
+
+    @property
+    def is_filled(self) -> Flags:
+        """Real probes never all agree. Where they do, the file has a placeholder, such as 0, for what was not measured.
+
+        A floor far below the rest is no placeholder: it stands for probes without signal.
+        """
+        flat: Flags = (self.sd == 0) & (self.n_probes >= _FILLED_PROBES) & (self.mean > _FLOOR)
+        return flat & (self.sd > 0).any()
 
     @property
     def n_pieces(self) -> int:

@@ -125,8 +125,10 @@ def _disagreements(reading: Reading, declared: Sex | None) -> list[Concern]:
 def _uncertainties(levels: SexLevels, reading: Reading, basis: Basis | None, settings: Settings) -> list[Concern]:
     y_is_between = levels.y_reading is not None and reading.n_y is None
     taken_for_male = reading.karyotype == "XY" and levels.y_reading is None and not settings.sex
+    y_may_be_centred = reading.karyotype == "X" and reading.reference == "female" and abs(levels.y or 0) < 1
     doubts = (
         (levels.x_is_split and basis != "expected", "X has several levels, so check which of them is the normal one."),
+        (y_may_be_centred and not settings.sex, "X and Y read as 45,X, but as a male too if Y was centred. Set `sex`."),
         (reading.is_two_or_three, "X reads as high as three copies can on this platform."),
         (
             levels.whole_x is not None and basis == "own_level" and not reading.may_be_normal,

@@ -48,7 +48,7 @@ class SexLevels:
 def read_sex_levels(
     means: Floats, keys: list[str], on_autosome: Flags, measured: MeasuredSegments, genome: str | None
 ) -> SexLevels:
-    on_x, on_y = (np.array([key == name for key in keys]) for name in "XY")
+    on_x, on_y = (np.array([key == name for key in keys]) & ~measured.is_filled for name in "XY")
     shared = on_x & _are_pseudoautosomal("X", measured, genome)
     if (shared == on_x).all() and not resolve_build(genome):
         # Probes that are merely numbered all seem to lie at the tip of X.

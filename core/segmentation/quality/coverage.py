@@ -33,7 +33,8 @@ def list_not_assessed(
         for each in listed
         if each.chromosome in unseen
         and (
-            identities[each.chromosome].isdigit() or (identities[each.chromosome] == "X" and each.chromosome in in_file)
+            identities[each.chromosome].isdecimal()
+            or (identities[each.chromosome] == "X" and each.chromosome in in_file)
         )
     ]
     return listed, [
@@ -43,7 +44,7 @@ def list_not_assessed(
 
 def _expected(present: Collection[str], longest: int, genome: str | None) -> Collection[str]:
     """The chromosomes of the genome, if the file has most of one. `longest` is its highest position."""
-    numbers = {int(key) for key in present if key.isdigit() and len(key) <= 2}
+    numbers = {int(key) for key in present if key.isdecimal() and len(key) <= 2}
     if len(numbers) < MOST_OF_A_GENOME:
         return ()
     species = species_of(genome)

@@ -76,8 +76,8 @@ def test_splitting_at_gaps_does_not_improve_the_resolution():
 
 
 def test_a_lone_probe_is_not_called_normal():
-    result = segment(np.append(NORMAL.values[:200], 0.0), [1] * 200 + [2])
-    assert (result.segments[-1].call, result.not_assessed[0].chromosome) == ("not_called", "2")
+    result = segment(np.append(NORMAL.values[:200], 0.0), ["1"] * 200 + ["²"])
+    assert (result.segments[-1].call, result.not_assessed[0].chromosome) == ("not_called", "²")
 
 
 @pytest.mark.parametrize("scale", [0.6, 1.0, 1.5])

@@ -49,7 +49,8 @@ def calls_on(result, chromosome):
 )
 def test_the_karyotype_is_inferred_against_a_known_reference(compression, reference, x, y, inferred, expected):
     result = genome(compression * x, compression * y, reference_sex=reference)
-    assert (result.sex_chromosomes.inferred, calls(result), result.qc.status) == (inferred, expected, "pass")
+    status = "warn" if (reference, inferred) == ("female", "X") else "pass"
+    assert (result.sex_chromosomes.inferred, calls(result), result.qc.status) == (inferred, expected, status)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +182,28 @@ def test_x_alone_is_not_judged_by_its_level():
     values = np.random.default_rng(0).normal(0, 0.1, 300)
     result = segment(values, ["X"] * 300, np.arange(50, 350) * 10**5, sex="female", reference_sex="male")
     assert calls_on(result, "X") == ["not_called"]
+
+
+def test_small_variants_do_not_narrow_the_range_of_x():
+    chromosomes, levels = np.repeat(["1", "2", "X"], 1000), np.repeat([0, 0, 1.0], 1000)
+    levels[500:520] = levels[1500:1520] = 0.4
+    result = segment(np.random.default_rng(0).normal(levels, 0.1), chromosomes, np.tile(np.arange(50, 1050) * 10**5, 3))
+    assert (result.sex_chromosomes.inferred, calls_on(result, "X")) == ("XX", ["neutral"])
+
+
+@pytest.mark.parametrize(("x", "reference"), [(0.7, None), (0.7, "male"), (0, "female")])
+def test_a_y_with_much_background_makes_no_female_xxy(x, reference):
+    assert calls(genome(x, -0.65, reference_sex=reference)) == []
+
+
+def test_a_y_of_placeholders_is_no_y():
+    values = np.append(np.random.default_rng(0).normal(np.repeat([0, 0.8], 100), 0.1), np.zeros(100))
+    result = segment(values, np.repeat(["1", "X", "Y"], 100), np.tile(np.arange(5, 105) * 10**6, 3), sex="female")
+    assert (result.sex_chromosomes.inferred, calls(result), result.qc.status) == ("XX", [], "pass")
+
+
+def test_a_plain_y_fails_a_declared_female_whatever_the_reference():
+    assert genome(-1.2, 3, sex="female").qc.status == "fail"
 
 
 def test_the_sexes_have_their_usual_other_names():
