@@ -11,7 +11,9 @@ export function addressOf({ jobId, report, sample, region }) {
 }
 
 export function rememberRegion(region) {
-  history.replaceState(history.state, "", addressOf({ ...readAddress(), region }));
+  const address = readAddress();
+  // The address changes a moment before the old view is told to stop.
+  if (address.jobId) history.replaceState(history.state, "", addressOf({ ...address, region }));
 }
 
 /** What was typed or chosen in a view stays with its entry in the browser's history, for Back and Reload. */
