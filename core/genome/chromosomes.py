@@ -1,7 +1,7 @@
 """What a chromosome's name says: which one it is, its place in the genome, and whether it is an autosome."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from segfold.core.genome.build_names import is_human, species_of
@@ -64,10 +64,13 @@ def chromosome_key(chromosome: str, genome: str | None = None) -> str:
     return _CODES[name] if name in _CODES and is_human(genome) else name
 
 
-def chromosome_keys(chromosomes: Iterable[str], genome: str | None) -> dict[str, str]:
-    """The key of each chromosome of one file, where the other names show what a number past 22 stands for."""
+def chromosome_keys(chromosomes: Collection[str], genome: str | None) -> dict[str, str]:
+    """The key of each chromosome of one file, where the other names show what a number past 22 stands for.
+
+    In a file that is plainly human, 23 and 24 are X and Y even without a `genome`.
+    """
     keys = {name: chromosome_key(name) for name in chromosomes}
-    meanings = sex_chromosome_numbers(set(keys.values()), genome)
+    meanings = sex_chromosome_numbers(set(keys.values()), "human" if looks_human(chromosomes, genome) else genome)
     return {name: meanings.get(key, key) for name, key in keys.items()}
 
 
@@ -93,6 +96,12 @@ def usual_name(chromosome: str) -> str:
     key = chromosome_key(chromosome)
     part = _PART_OF_SEX_CHROMOSOME.fullmatch(key)
     return part[1] if part else key
+
+
+@lru_cache(maxsize=16)
+def usual_names(chromosomes: tuple[str, ...], genome: str | None) -> Mapping[str, str]:
+    """The `usual_name` of each chromosome of one file."""
+    return {name: usual_name(key) for name, key in chromosome_keys(chromosomes, genome).items()}
 
 
 def is_autosome(chromosome: str) -> bool:

@@ -1,14 +1,12 @@
 """Centre a sample's segments, and call them. This needs no probes, only the segments' figures and the settings."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segfold.core.arrays import Flags, Floats
-from segfold.core.genome.chromosomes import autosomes_among, chromosome_keys, looks_human, usual_name
+from segfold.core.genome.chromosomes import autosomes_among, usual_names
 from segfold.core.segmentation.calling.centring import neutral_level
 from segfold.core.segmentation.calling.copy_numbers import compression_of, copies_and_cells
 from segfold.core.segmentation.calling.measured import MeasuredSegments
@@ -35,7 +33,7 @@ class Calls:
 
 def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
     names = tuple(dict.fromkeys(measured.chromosomes))
-    autosomes, identities = autosomes_among(names, settings.genome), identify(names, settings.genome)
+    autosomes, identities = autosomes_among(names, settings.genome), usual_names(names, settings.genome)
     keys = [identities[name] for name in measured.chromosomes]
     on_autosome = np.array([name in autosomes for name in measured.chromosomes])
 
@@ -83,13 +81,6 @@ def call_segments(measured: MeasuredSegments, settings: Settings) -> Calls:
     }
     concerns = [*(Concern("warn", warning) for warning in warnings), *baselines.concerns]
     return Calls(segments, on_autosome, shift, compression.value, baselines.summary, doubts, concerns, warnings)
-
-
-@lru_cache(maxsize=16)
-def identify(names: tuple[str, ...], genome: str | None) -> Mapping[str, str]:
-    """Each chromosome's key. In a file that is plainly human, 23 and 24 are X and Y even without a `genome`."""
-    keys = chromosome_keys(names, "human" if looks_human(names, genome) else genome)
-    return {name: usual_name(key) for name, key in keys.items()}
 
 
 def calls_of(changes: Floats, is_significant: Flags, is_clear: Flags, settings: Settings) -> NDArray[np.object_]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from segfold.core.genome.build_names import resolve_build, species_of
 from segfold.core.genome.builds import HG38, MM39
-from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, natural_key
-from segfold.core.segmentation.calling.calls import Calls, identify
+from segfold.core.genome.chromosomes import MOST_OF_A_GENOME, natural_key, usual_names
+from segfold.core.segmentation.calling.calls import Calls
 from segfold.core.segmentation.results import Concern, NotAssessed
 
 NO_VALUES = "It has no values."
@@ -15,7 +15,7 @@ def list_not_assessed(
     in_file: Sequence[str], calls: Calls, genome: str | None
 ) -> tuple[list[NotAssessed], list[Concern]]:
     """Those that could not be called, those without a value, and those that a file with most of a genome lacks."""
-    identities = dict(identify(tuple(in_file), genome))
+    identities = dict(usual_names(tuple(in_file), genome))
     with_values = {segment.chromosome for segment in calls.segments}
     unseen = {name: NO_VALUES for name in in_file if name not in with_values}
     prefix = "chr" if in_file[0].startswith("chr") else ""

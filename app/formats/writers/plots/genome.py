@@ -26,8 +26,7 @@ from segfold.app.models.inputs import Profile
 from segfold.app.models.results import UNKNOWN_GENOME, SegmentedSamples
 from segfold.core.arrays import Floats
 from segfold.core.genome.axis import end_to_end
-from segfold.core.genome.chromosomes import bare_name
-from segfold.core.segmentation.calling.calls import identify
+from segfold.core.genome.chromosomes import bare_name, usual_names
 from segfold.core.segmentation.results import Segment, Segmentation
 
 MOST_PANELS = 12
@@ -52,7 +51,7 @@ def write_plot(result: SegmentedSamples, load_profile: Callable[[], Profile], ou
         panels = figure.subplots(len(samples) if as_panels else 1, squeeze=False)[:, 0]
         if as_panels:
             places = genome.axis.places(profile.starts)
-            identities = identify(tuple(profile.chromosome_names), profile.report.genome)
+            identities = usual_names(tuple(profile.chromosome_names), profile.report.genome)
             for axes, sample in zip(panels, samples, strict=True):
                 values = profile.values_of(profile.report.samples.index(sample.name)) - sample.shift
                 _draw_sample(axes, genome, sample, places, values)

@@ -17,7 +17,7 @@ from segfold.app.models.messages import listed
 from segfold.app.models.results import SegmentedSamples
 from segfold.core.genome.build_names import resolve_build
 from segfold.core.genome.builds import HG38
-from segfold.core.genome.chromosomes import bare_name, chromosome_keys, looks_human
+from segfold.core.genome.chromosomes import bare_name, chromosome_keys
 
 
 def write_cbioportal(result: SegmentedSamples, out: BinaryIO) -> None:
@@ -63,7 +63,7 @@ def _rows_of_first_release(result: SegmentedSamples) -> Iterator[tuple[object, .
 def _chromosomes(result: SegmentedSamples) -> dict[str, tuple[str, int | None]]:
     """cBioPortal's name for each chromosome that it knows, and the length if the build is known."""
     names, build = _chromosome_names(result), resolve_build(result.genome)
-    keys = chromosome_keys(names, "human" if looks_human(names, result.genome) else result.genome)
+    keys = chromosome_keys(names, result.genome)
     known = (build or HG38).lengths
     return {name: (key, known[key] if build else None) for name, key in keys.items() if key in known}
 
